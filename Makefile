@@ -2,24 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 # More options for Snakemake: make study ARGS="--configfile mine.yaml"
 ARGS ?=
-SNAKEMAKE := $(BIN)/snakemake --cores all --rerun-incomplete
+STUDY := $(BIN)/splitweight study .
 
 .PHONY: study paper unlock redraw reference test lint test-slurm test-install test-faults benchmark
 
 study: .venv/installed
-	$(SNAKEMAKE) $(ARGS)
+	$(STUDY) $(ARGS)
 
-# Of two --config options Snakemake reads only the last, so one in ARGS gets the replicates too.
 paper: .venv/installed
-	$(SNAKEMAKE) --config replicates=100 $(subst --config ,--config replicates=100 ,$(ARGS))
+	$(STUDY) --config replicates=100 --rerun-incomplete $(ARGS)
 
 # After a run was killed outright, and before it is started again.
 unlock: .venv/installed
-	$(SNAKEMAKE) --unlock $(ARGS)
+	$(STUDY) --unlock $(ARGS)
 
 # Every figure of the full study, from the committed summaries alone.
 redraw: .venv/installed
-	$(SNAKEMAKE) figures --config outdir=results/redrawn summaries=results/reference/tables
+	$(STUDY) figures --config outdir=results/redrawn summaries=results/reference/tables
 
 # Run the full study and make its results the committed reference.
 reference: .venv/installed
@@ -43,6 +42,8 @@ benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 .venv/installed: envs/requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else \
+		"The pinned packages need Python 3.11, 3.12 or 3.13: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .

@@ -11,7 +11,7 @@ from harness import measure, print_row  # isort: skip
 import numpy as np
 
 from splitweight.analysis.pipeline import cluster_trees
-from splitweight.cluster.scores import adjusted_rand_index, contingency
+from splitweight.clusterers.scores import adjusted_rand_index, contingency
 from splitweight.simulate.noise import add_noise
 from splitweight.simulate.species_trees import (
     random_species_tree,

@@ -16,7 +16,7 @@ from splitweight.partition.strata import Permutations
 from splitweight.simulate.gene_trees import simulate_gene_trees
 from splitweight.simulate.sequences import simulate_sequences
 from splitweight.simulate.species_trees import with_uniform_lengths
-from splitweight.study.partition import LEVEL, scenarios, simulate_bases
+from splitweight.study.experiments.partition import LEVEL, scenarios, simulate_bases
 from splitweight.study.seeds import rng_for
 
 N_TAXA = 8

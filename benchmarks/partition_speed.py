@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 import splitweight as sw
-from splitweight.partition.alignment import Alignment
+from splitweight.partition.inputs.alignment import Alignment
 from splitweight.simulate.sequences import simulate_sequences
-from splitweight.study.partition import scenarios
+from splitweight.study.experiments.partition import scenarios
 
 PERMUTATIONS = 999
 

@@ -8,8 +8,8 @@ from harness import print_row
 # isort: split
 import pandas as pd
 
-from splitweight.study.design import blocks
-from splitweight.study.summary import read_table
+from splitweight.study.blocks import blocks
+from splitweight.study.tables import read_frame
 
 SIZES = (50, 500, 5000)
 METHODS = [
@@ -47,7 +47,7 @@ def main():
     print_row("experiment", "pairs", "N", *map(", ".join, METHODS), header=True)
     for experiment, groups in GROUPS.items():
         paths = [f"results/scores/{experiment}/{block}.tsv.gz" for block in blocks(100, 20)]
-        rows = pd.concat(map(read_table, paths), ignore_index=True)
+        rows = pd.concat(map(read_frame, paths), ignore_index=True)
         for group, chosen in ({"all": lambda r: r.replicate > 0} | groups).items():
             means = rows[chosen(rows)].groupby(["size_a", "method", "selection", "replicate"])
             means = means.accuracy.mean()

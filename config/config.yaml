@@ -4,6 +4,7 @@ replicates: 2 # the paper has 100: `make paper`
 block_size: 20
 sample_sizes: [50, 100, 500, 1000, 5000]
 outdir: results
+replace: false # true: delete the results that a run outdates, and allow fewer replicates
 
 experiments:
   quartets_equal:

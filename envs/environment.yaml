@@ -7,11 +7,13 @@ dependencies:
   - filelock
   - jinja2
   - jsonschema
+  - lazy-loader
   - matplotlib-base
   - msprime=1.4
-  - numba>=0.62
+  - numba>=0.62,<0.69
   - numpy>=2.0
   - pandas>=2.2
+  - platformdirs
   - pyyaml
   - scikit-learn>=1.6
   - scipy>=1.14

@@ -1,6 +1,6 @@
-from splitweight.study.design import replicates_of
 from splitweight.study.jobs import job, write_stream
-from splitweight.study.simulation import simulate_block
+from splitweight.study.blocks import replicates_of
+from splitweight.study.experiments.pairs.simulation import simulate_block
 from splitweight.trees.read import read_trees
 
 with job(snakemake.log[0], snakemake.params.settings) as settings:

@@ -1,5 +1,6 @@
 from splitweight.study.jobs import job
-from splitweight.study.summary import summarise, write_table
+from splitweight.study.experiments.pairs.summary import summarise
+from splitweight.study.tables import write_frame
 
 with job(snakemake.log[0]):
-    write_table(summarise(snakemake.input), snakemake.output[0])
+    write_frame(summarise(snakemake.input.blocks), snakemake.output[0])

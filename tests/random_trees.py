@@ -47,7 +47,9 @@ def dendropy_splits(text, schema="newick", keep=None):
             below = names(edge)
             side = min(sorted(below), sorted(everyone - below), key=lambda s: (len(s), s))
             if side:
-                weights[",".join(side)] += edge.length
+                weights[",".join(f'"{name}"' if "," in name else name for name in side)] += (
+                    edge.length
+                )
         found.append(dict(weights))
     return found
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pandas as pd
 
 from splitweight.study.config import load_config
-from splitweight.study.samples import embedded
-from splitweight.study.scoring import COLUMNS, score_block
-from splitweight.study.simulation import simulate_block
-from splitweight.study.species import species_trees
+from splitweight.study.experiments.pairs.samples import embedded
+from splitweight.study.experiments.pairs.scoring import COLUMNS, score_block
+from splitweight.study.experiments.pairs.simulation import simulate_block
+from splitweight.study.experiments.pairs.species import species_trees
 from splitweight.trees.read import parse_trees
 
 ROOT = Path(__file__).parents[1]

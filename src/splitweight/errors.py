@@ -1,7 +1,8 @@
 """What a user is told when their input is at fault."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -16,6 +17,15 @@ class InputWarning(UserWarning):
 def note(message: str) -> None:
     """Warn of such input, pointing at the caller of the function that found it."""
     warnings.warn(message, InputWarning, stacklevel=3)
+
+
+@contextmanager
+def errors_at(place: object) -> Iterator[None]:
+    """Begin any InputError of the block with this place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def unknown_name(kind: str, name: object, choices: Iterable[str]) -> InputError:

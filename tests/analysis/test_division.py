@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from splitweight.analysis.division import judge_division
-from splitweight.analysis.null import fit_species_tree
+from splitweight.analysis.clusters.division import judge_division
+from splitweight.analysis.clusters.null import fit_species_tree
 from splitweight.embed.scaling import scale
 from splitweight.simulate.gene_trees import simulate_gene_trees
 from splitweight.trees.read import parse_trees

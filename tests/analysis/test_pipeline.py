@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from splitweight.analysis import prepare
-from splitweight.analysis.options import DENSITY_METHODS, METHODS
+from splitweight.analysis import place
 from splitweight.analysis.pipeline import cluster_trees, default_labels
+from splitweight.clusterers.methods import METHODS
 from splitweight.errors import InputError
 from splitweight.simulate.gene_trees import simulate_gene_trees
 from splitweight.simulate.noise import add_noise
@@ -144,10 +144,16 @@ def test_histories_are_found_across_patterns_of_gaps():
     assert result.k == 3 and ari(truth, result) > 0.95
 
 
-def test_trees_with_no_taxon_in_common_are_not_two_histories():
+def test_trees_with_no_taxon_in_common_are_refused():
     trees, _ = mixture([200])
     first = np.arange(200) < 100
-    assert cluster_trees(without(without(trees, first, range(8)), ~first, range(8, 16))).k == 1
+    with pytest.raises(InputError, match=r"share too few taxa .* 100 of 200 trees"):
+        cluster_trees(without(without(trees, first, range(8)), ~first, range(8, 16)))
+
+
+def test_a_few_trees_of_other_taxa_are_set_aside():
+    result = cluster_trees(parse_trees(ONE * 40 + "((a,x),y,(z,b));"))
+    assert result.reasons[-1] == "it shares too few taxa with the other trees"
 
 
 @pytest.mark.parametrize("k", [None, 2])
@@ -226,7 +232,7 @@ def test_few_or_identical_trees_are_one_cluster(text, method):
     assert np.isfinite(result.map.coordinates).all()
 
 
-@pytest.mark.parametrize("method", sorted(set(METHODS) - set(DENSITY_METHODS)))
+@pytest.mark.parametrize("method", [name for name in METHODS if not METHODS[name].finds_k])
 def test_k_can_be_as_large_as_the_number_of_different_trees(method):
     assert cluster_trees(parse_trees(ONE * 2 + OTHER), k=2, method=method).labels.tolist() == [
         1,
@@ -255,7 +261,7 @@ def test_every_method_finds_clear_clusters(options, deleted):
 
 @pytest.mark.parametrize("scaling", [None, "zscore"])
 def test_trees_beyond_the_sample_join_the_nearest_cluster(monkeypatch, scaling):
-    monkeypatch.setattr(prepare, "MAX_CORE_TREES", 200)
+    monkeypatch.setattr(place, "MAX_CORE_TREES", 200)
     result = cluster_trees(parse_trees(ONE * 2100 + OTHER * 900), scaling=scaling)
     assert result.labels.tolist() == [1] * 2100 + [2] * 900
     assert "random sample" in result.notes[0]

@@ -3,6 +3,7 @@ import gzip
 import hashlib
 import json
 import os
+import subprocess
 import sys
 
 import dendropy
@@ -11,7 +12,7 @@ from click.testing import CliRunner
 
 from splitweight.analysis import pipeline
 from splitweight.cli.main import main
-from splitweight.plots import results
+from splitweight.report import results
 
 ONE = "((a:1,b:1):1,(c:1,d:1):1,(e:1,o:1):1);"
 TWO = "((a:1,c:1):1,(b:1,d:1):1,(e:1,o:1):1);"
@@ -164,6 +165,16 @@ class TestRuns:
         (tmp_path / os.fsdecode(b"g\xe9ne.treefile")).write_text(ONE)
         assert cluster(tmp_path, "-o", tmp_path / "out").exit_code == 0
 
+    def test_every_tree_is_in_a_file_that_astral_reads(self, tmp_path):
+        odd = ONE.replace("a:1", "('a (1),x':0.5):0.5").replace("b:", "b|2:")
+        cluster("-", "-o", tmp_path, input=odd * 3 + "(c:1,d:1,e:1);\nNA")
+        plain = ONE.replace("a:", "a__1__x:").replace("b:", "b_2:")
+        assert contents(tmp_path / "cluster_trees") == {
+            "cluster_1.nwk": f"{plain}\n".encode() * 3,
+            "set_aside.nwk": b"(c:1,d:1,e:1);\n",
+            "names.tsv": b"taxon\twritten_as\na_(1),x\ta__1__x\nb|2\tb_2\n",
+        }
+
     def test_a_rerun_drops_stale_files_and_keeps_the_users(self, genes, tmp_path):
         cluster(genes, "-o", tmp_path)
         (tmp_path / "cluster_trees/astral.nwk").write_text("mine")
@@ -212,6 +223,35 @@ def test_a_users_file_is_not_overwritten(genes, tmp_path, refused, name):
     (tmp_path / "cluster_trees").mkdir()
     (tmp_path / name).write_text("[1]")
     refused(f"{name} is not from an earlier run", genes, "-o", tmp_path)
+
+
+def test_a_users_own_run_json_is_not_taken_for_ours(genes, tmp_path, refused):
+    (tmp_path / "run.json").write_text('{"format": 1, "outputs": {"table": "mine.tsv"}}')
+    refused("run.json is not from an earlier run", genes, "-o", tmp_path)
+
+
+def command(prelude, *arguments):
+    code = f"{prelude}\nfrom splitweight.cli.main import main; main()"
+    line = [sys.executable, "-c", code, "cluster", *arguments]
+    return subprocess.run(line, capture_output=True, text=True)
+
+
+def test_a_failed_write_names_the_file(genes, out, tmp_path):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))"
+    done = command(limit, genes, "-o", tmp_path)
+    assert f"Error: {tmp_path}/clusters.tsv: File too large" in done.stderr
+    assert not contents(tmp_path)
+
+
+def test_a_stopped_run_leaves_nothing_and_a_killed_ones_rest_is_cleared(genes, tmp_path):
+    stop = (
+        "import os; from splitweight.report import results;"
+        "results._write_figures = lambda *_: os.kill(os.getpid(), {})"
+    )
+    assert command(stop.format(9), genes, "-o", tmp_path).returncode == -9
+    assert len(list(tmp_path.glob(".partial.*"))) == 1
+    assert command(stop.format(15), genes, "-o", tmp_path).returncode == 143
+    assert not contents(tmp_path)
 
 
 def test_an_input_is_not_overwritten(out, refused):

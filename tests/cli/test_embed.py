@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from random_trees import TREE_FILES
 
 from splitweight.cli.main import main
-from splitweight.embed import tables
+from splitweight.io import matrices
 
 PLAIN = TREE_FILES / "same-trees/plain.nwk"
 EXPECTED = (TREE_FILES / "same-trees/expected.tsv").read_text()
@@ -22,7 +22,7 @@ def rows(result):
 
 
 def test_the_table_is_the_expected_one(monkeypatch):
-    monkeypatch.setattr(tables, "_CELLS_AT_ONCE", 5)
+    monkeypatch.setattr(matrices, "_CELLS_AT_ONCE", 5)
     assert embed(PLAIN).stdout == EXPECTED
 
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splitweight.errors import InputError
-from splitweight.partition.alignment import parse_alignment, read_alignment
-from splitweight.trees.labels import taxon_name
+from splitweight.io.names import taxon_name
+from splitweight.partition.inputs.alignment import parse_alignment, read_alignment
 
 EXPECTED = {"Homo_sap": "ACGTACGTAC-N", "Pan": "ACGTTCGTACGN", "Gorilla": "AC?TACGAACGT"}
 FASTA = "".join(f">{name}\n{sequence}\n" for name, sequence in EXPECTED.items())
@@ -36,6 +36,13 @@ SAME = {
         "[it's; a [nested] note]\n'Homo sap' ACGTAC [6]\nPan ACGTTC\nGorilla AC?TAC\n\n"
         "'Homo sap' GTAC-{A G}\nPan GTACG(CT)\nGorilla GAACGT",
     ),
+    "MACSE's marks": FASTA.replace("?", "!"),
+    "names in other case in later blocks, and a DISTANCES block": NEXUS.format(
+        "datatype=DNA interleave=yes transpose=no",
+        "Homo_sap ACGTAC\nPan ACGTTC\nGorilla AC?TAC\n\nHOMO_SAP GTAC-N\n"
+        "pan GTACGN\ngorilla GAACGT",
+    )
+    + "begin distances; dimensions ntax=2; format nolabels; matrix 0 1 0; end;",
     "NEXUS with its own symbols": NEXUS.format(
         "DATATYPE = RNA GAP=_ MISSING=z MATCHCHAR=.",
         "Homo_sap\nACGUAC\nGUAC_N\nPan ACGTTCGTAC\nG.\nGorilla ACzTACGAACGT",
@@ -89,9 +96,12 @@ def test_reads_what_dendropy_writes(data, n_sites, schema):
         ("3 4\na ACGT\nb ACGT", "the file has 2 sequences"),
         (NEXUS.format("", "a ACGTACGTACGT\n" * 3), "duplicate name 'a'"),
         (NEXUS.format("", "a ACGTACGTACGT\nb ACGTACGTACGT\nc ACGT"), "'c' has length 4"),
-        (NEXUS.format("datatype=protein", ""), "protein data"),
+        (
+            NEXUS.format("datatype=protein", "".join(f"{n} {s}\n" for n, s in EXPECTED.items())),
+            "protein data",
+        ),
         (NEXUS.format("transpose", ""), "TRANSPOSE"),
-        (NEXUS.format("", "[ a"), "never closes"),
+        (NEXUS.format("", "[ a"), "never closed"),
         (NEXUS.format("", "; matrix"), "2 matrices"),
         ("#NEXUS begin data; matrix a ACGT;", "NCHAR"),
         ("#NEXUS begin trees; end;", "no MATRIX"),
@@ -100,5 +110,5 @@ def test_reads_what_dendropy_writes(data, n_sites, schema):
 def test_faults_name_the_file_and_the_cause(tmp_path, content, message):
     path = tmp_path / "bad.fasta"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    with pytest.raises(InputError, match=f"bad.fasta: .*{message}"):
+    with pytest.raises(InputError, match=f"bad.fasta[:,] .*{message}"):
         read_alignment(path)

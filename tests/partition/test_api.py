@@ -1,11 +1,12 @@
 import tarfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import splitweight as sw
 from splitweight.errors import InputError, InputWarning
-from splitweight.partition.alignment import Alignment
+from splitweight.partition.inputs.alignment import Alignment
 from splitweight.simulate.sequences import simulate_sequences
 from splitweight.trees.read import parse_trees
 
@@ -107,6 +108,7 @@ def test_identical_sequences_give_p_of_1():
     assert sw.partition_test(same, same).p_value == sw.partition_test(same, scan=True).p_value == 1
 
 
+HARD = Path(__file__).parents[1] / "data/hard"
 PAIR = {"a": "ACGT", "b": "ACGT"}
 
 
@@ -122,7 +124,7 @@ PAIR = {"a": "ACGT", "b": "ACGT"}
         ([PAIR, {"a": "AC--", "b": "--GT"}], {}, "no pair of taxa has a logDet"),
         ([PAIR] * 2, {"permutations": 0}, "permutations must be"),
         ([PAIR] * 2, {"seed": -1}, "seed must not"),
-        ([PAIR] * 2, {"partitions": "p"}, "cuts one alignment"),
+        ([PAIR] * 2, {"partitions": HARD / "typed_charset.nex"}, "cuts one alignment"),
         ([PAIR] * 2, {"subsets": ["x"]}, "unknown subset"),
         ([PAIR] * 2, {"scan": True}, "a scan takes one alignment"),
         ([PAIR], {"scan": True, "groups": "g"}, "a scan takes no"),

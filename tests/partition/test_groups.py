@@ -1,7 +1,7 @@
 import pytest
 
 from splitweight.errors import InputError, InputWarning
-from splitweight.partition.groups import read_groups
+from splitweight.partition.inputs.groups import read_groups
 
 
 @pytest.fixture

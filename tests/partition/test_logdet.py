@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from splitweight.partition.alignment import Alignment
+from splitweight.partition.inputs.alignment import Alignment
 from splitweight.partition.logdet import (
     columns_of,
     count_tables,
@@ -15,12 +15,13 @@ from splitweight.partition.logdet import (
     pair_tables,
 )
 from splitweight.simulate.sequences import simulate_sequences
-from splitweight.study.partition import scenarios, simulate_bases
+from splitweight.study.experiments.partition import scenarios, simulate_bases
 
 
 def test_logdet_agrees_with_cogent3():
-    cogent3 = pytest.importorskip("cogent3")
-    fast_distance = pytest.importorskip("cogent3.evolve.fast_distance")
+    import cogent3
+    from cogent3.evolve import fast_distance
+
     rng = np.random.default_rng(1)
     tree, model = scenarios(9, rng)["other_model"]
     characters = simulate_sequences(tree, 2000, model=model, seed=rng)

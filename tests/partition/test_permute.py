@@ -11,7 +11,7 @@ from splitweight.partition import gaps, permute
 from splitweight.partition.permute import permute_loci, permute_sites
 from splitweight.partition.scan import scan_sites
 from splitweight.partition.strata import Permutations, draws
-from splitweight.study.partition import scenarios, simulate_bases
+from splitweight.study.experiments.partition import scenarios, simulate_bases
 
 
 def plan(count, seed=1):

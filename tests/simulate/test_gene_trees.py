@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import ks_2samp
 
-from splitweight import InputError, simulate_gene_trees
+from splitweight import InputError, InputWarning, simulate_gene_trees
 from splitweight.trees.splits import find_splits
 
 N = 20_000
@@ -94,3 +94,29 @@ def test_the_seed_fixes_the_trees(n):
 def test_bad_input(species, n, message):
     with pytest.raises(InputError, match=message):
         simulate_gene_trees(species, n)
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ("(((a,b)1:0.5,c)0.9:2,d);", "(((a:1,b:1):0.5,c:1.5):2,d:3.5);"),
+        ("(d,(c,(a,b)'[pp1=1]':0.5));", "(d:1.5,(c:1.5,(a:1,b:1):0.5):0);"),
+    ],
+)
+def test_astrals_tips_end_together(given, meant):
+    with pytest.warns(InputWarning, match="lacks lengths, as ASTRAL's do"):
+        trees = simulate_gene_trees(given, 20, seed=1)
+    np.testing.assert_allclose(trees.length, simulate_gene_trees(meant, 20, seed=1).length)
+
+
+def test_an_unrooted_tree_gets_a_note():
+    with pytest.warns(InputWarning, match="looks unrooted, with 3 branches"):
+        simulate_gene_trees("((a:1,b:1):1,c:1,d:1);", 1)
+
+
+def test_a_huge_edge_leaves_the_short_ones_exact():
+    species = "((((a:1,b:1):0.01,c:1):1e13,d:1):1,e:1);"
+    splits = find_splits(simulate_gene_trees(species, N, seed=1))
+    weights = splits.weights.toarray()[:, [splits.labels().index(s) for s in ("a,b", "d,e")]]
+    assert np.mean(weights[:, 0] > 0) == pytest.approx(1 - 2 / 3 * np.exp(-0.01), abs=0.02)
+    np.testing.assert_allclose(weights[:, 1], 1e13, atol=50)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
-from splitweight.analysis.quartets import resolve
 from splitweight.simulate.gene_trees import simulate_gene_trees
 from splitweight.simulate.topologies import simulate_topologies
+from splitweight.trees.quartets import resolve
 from splitweight.trees.read import parse_trees
 from splitweight.trees.splits import find_splits
 from splitweight.trees.treeset import concatenate

@@ -6,9 +6,9 @@ from random_trees import dendropy_splits
 from scipy.stats import zscore
 
 from splitweight import InputError, SplitWeightEmbedding, read_trees
-from splitweight.plots.baobab import space_figure, trees_figure
-from splitweight.plots.style import save_figure
-from splitweight.study.baobab import analyse_baobabs
+from splitweight.report.style import save_figure
+from splitweight.study.experiments.baobab import analyse_baobabs
+from splitweight.study.figures.baobab import space_figure, trees_figure
 from splitweight.trees.read import parse_trees
 from splitweight.trees.write import newick
 

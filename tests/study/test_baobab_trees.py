@@ -8,10 +8,14 @@ from threading import Thread
 import pytest
 
 from splitweight import InputError, read_trees
-from splitweight.study.baobab_trees import SPECIES, estimate_gene_trees, find_alignments
+from splitweight.study.experiments._baobab_trees import (
+    SPECIES,
+    estimate_gene_trees,
+    find_alignments,
+)
 from splitweight.trees.splits import find_splits
 
-needs_iqtree = pytest.mark.skipif(not shutil.which("iqtree2"), reason="needs IQ-TREE")
+needs_iqtree = pytest.mark.usefixtures("iqtree")
 
 
 @pytest.fixture

@@ -4,10 +4,8 @@ import pytest
 import yaml
 
 from splitweight import InputError
-from splitweight.analysis import options
-from splitweight.embed.scaling import SCALINGS
 from splitweight.study.config import load_config
-from splitweight.study.design import heatmap_figures
+from splitweight.study.experiments.pairs.design import heatmap_figures
 
 ROOT = Path(__file__).parents[2]
 TWO = "species_trees: {newick: ['((a,b),(c,d));', '((a,c),(b,d));']}"
@@ -45,6 +43,10 @@ def load(text):
         ("methods: {ward: {clusterer: KMeans}}", "methods.ward: is the name of a built-in"),
         ("methods: {m: {clusterer: KMean}}", "methods.m: unknown clusterer"),
         ("figures: {figure06: {methods: [kmean]}}", "figure06.methods: unknown"),
+        ("datasets: {d: {trees: x, method: wart}}", "datasets.d.method: 'wart' is not one of"),
+        ("datasets: {d: {trees: x, k: 101}}", "datasets.d.k: 101 is greater"),
+        ("methods: {m: {clusterer: Ward, scaling: log}}", "methods.m.scaling: 'log' is not"),
+        ("seed: null", "'seed' is a required"),
         ("datasets: {d: {trees: no.nwk}}", "datasets.d.trees: no.nwk: no such"),
     ],
 )
@@ -82,11 +84,16 @@ def test_a_change_to_one_experiment_leaves_those_that_share_an_anchor():
 
 def test_figures_follow_what_is_run():
     config = load(f"{{run: [x, nni8], sample_sizes: [9], experiments: {{x: {{{TWO}}}}}}}")
-    assert set(heatmap_figures(config)) == {"figure08", "x"}
+    assert set(heatmap_figures(config, {n: config["experiments"][n] for n in config["run"]})) == {
+        "figure08",
+        "x",
+    }
 
 
-def test_the_schema_offers_what_the_library_has():
-    schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
-    dataset = schema["properties"]["datasets"]["additionalProperties"]["properties"]
-    assert set(dataset["method"]["enum"]) == set(options.METHODS)
-    assert set(dataset["scaling"]["enum"]) == set(SCALINGS)
+def test_what_the_command_line_cannot_spell_is_mended():
+    config = load(
+        "{run: nni8, sample_sizes: 50, outdir: 2024, baobab.starts: '7', experiments.nni16: 'null'}"
+    )
+    assert (config["run"], config["sample_sizes"], config["outdir"]) == (["nni8"], [50], "2024")
+    assert (config["baobab"]["starts"], "nni16" in config["experiments"]) == (7, False)
+    assert load("run: nni8,example")["run"] == ["nni8", "example"]

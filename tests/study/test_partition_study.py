@@ -5,8 +5,8 @@ from scipy.stats import binomtest, chi2, chi2_contingency
 
 from splitweight.errors import InputError
 from splitweight.partition.logdet import pair_tables
-from splitweight.plots.partition_study import draw_rejection_rates
-from splitweight.study import partition
+from splitweight.study.experiments import partition
+from splitweight.study.figures.partition import draw
 from splitweight.trees.splits import find_splits
 
 SETTINGS = {"seed": 1, "taxa": [4, 6], "sites": [200, 1000], "data_sets": 2, "permutations": 39}
@@ -14,7 +14,8 @@ SETTINGS = {"seed": 1, "taxa": [4, 6], "sites": [200, 1000], "data_sets": 2, "pe
 
 @pytest.fixture(scope="module")
 def scores():
-    return pd.DataFrame(partition.score_block([1, 2], **SETTINGS), columns=partition.COLUMNS)
+    rows = [(r, *row) for r in (1, 2) for row in partition.score_replicate(r, **SETTINGS)]
+    return pd.DataFrame(rows, columns=["replicate", *partition.COLUMNS])
 
 
 def test_only_other_tree_has_another_topology():
@@ -35,16 +36,16 @@ def test_the_likelihood_ratio_is_a_sum_of_g_tests():
 
 
 def test_a_cell_does_not_depend_on_what_else_is_run(scores):
-    alone = partition.score_block([2], **SETTINGS | {"taxa": [6], "sites": [1000]})
+    alone = partition.score_replicate(2, **SETTINGS | {"taxa": [6], "sites": [1000]})
     among_others = scores.query("replicate == 2 and n_taxa == 6 and n_sites == 1000")
-    assert list(alone) == list(among_others.itertuples(index=False, name=None))
+    assert [(2, *row) for row in alone] == list(among_others.itertuples(index=False, name=None))
 
 
 def test_rates_have_exact_intervals_and_the_figure_states_their_basis(scores):
-    rates = partition.rejection_rates([scores[:50], scores[50:]])
+    rates = partition.summarise(scores)
     assert len(rates) == 4 * 2 * 2 * 2
     for row in rates.itertuples():
         interval = binomtest(row.rejected, 4).proportion_ci()
         assert (row.rate_low, row.rate_high) == pytest.approx(interval)
     assert (rates.query("scenario == 'other_tree' and n_sites == 1000")["rate"] > 0.5).all()
-    assert "4 data sets" in draw_rejection_rates(rates).get_suptitle()
+    assert "4 data sets" in draw(rates).get_suptitle()

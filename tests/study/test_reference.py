@@ -8,7 +8,7 @@ import pytest
 from study_runs import scores
 
 from splitweight.study.config import load_config
-from splitweight.study.summary import read_table
+from splitweight.study.tables import read_frame
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = ROOT / "results/reference"
@@ -16,7 +16,7 @@ REFERENCE = ROOT / "results/reference"
 
 @pytest.fixture(scope="module")
 def summary():
-    return read_table(REFERENCE / "tables/summary.tsv")
+    return read_frame(REFERENCE / "tables/summary.tsv")
 
 
 def test_one_cell_is_computed_again(summary):
@@ -35,11 +35,12 @@ def test_every_cell_has_100_replicates(summary):
     assert len(summary) == 7 * (5 * pairs + 2 * 2 + 2)
     assert set(summary.replicates) == {100}
     for name in ("table2", "table3", "noisy_trees", "missing_taxa", "choice_of_k"):
-        assert set(read_table(REFERENCE / f"tables/{name}.tsv").replicates) == {100}
-    assert set(read_table(REFERENCE / "tables/partition.tsv").data_sets) == {100 * 5}
+        assert set(read_frame(REFERENCE / f"tables/{name}.tsv").replicates) == {100}
+    assert set(read_frame(REFERENCE / "tables/partition.tsv").data_sets) == {100 * 5}
 
 
 def test_the_stored_config_still_opens_and_is_the_shipped_one():
     stored = json.loads((REFERENCE / "provenance.json").read_text())["config"]
     stored["datasets"] = {}  # its paths count from the checkout
+    assert set(stored.pop("run")) <= set(load_config(ROOT, {})["run"])
     assert load_config(ROOT, stored) == load_config(ROOT, {"replicates": 100})

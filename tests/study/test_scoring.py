@@ -7,10 +7,10 @@ from sklearn.metrics import adjusted_rand_score
 from study_runs import samples, scores
 
 from splitweight import InputError
-from splitweight.study.distance_cost import compare_routes
-from splitweight.study.samples import embedded
-from splitweight.study.species import species_trees
-from splitweight.study.summary import CELL
+from splitweight.study.experiments.pairs.distance_cost import compare_routes
+from splitweight.study.experiments.pairs.samples import embedded
+from splitweight.study.experiments.pairs.species import species_trees
+from splitweight.study.experiments.pairs.summary import CELL
 
 
 def test_wards_score_is_that_of_the_papers_dense_centred_recipe():
@@ -62,7 +62,7 @@ def test_both_routes_are_measured():
     [
         (["((a:1,b:1):1,c:1);", "((a:1,b:1):1,d:1);"], "tree 1 lacks d"),
         (["((a:1,b:1):1,c:1);" * 2], "one tree in each entry"),
-        (["((a:1,b:1):1,c:1);", "((a:1,c:1),b:1);"], "tree 2 lacks lengths"),
+        (["((a:1,b:1):1,c:1);", "((a,c),b);"], "tree 2 lacks lengths"),
         (["((a:1,b:1):1,c:1);", "((a:1,c:1,b:1);"], "experiments.x.species_trees"),
     ],
 )

@@ -66,8 +66,18 @@ NUMBA_CACHE_DIR=$SCRATCH/cache study slurm --profile slurm --slurm-status-comman
 same_summary slurm
 echo "ok: Slurm completed $(squeue -h -t COMPLETED | wc -l) jobs"
 
+# One job is cancelled as it runs. The workflow must notice, and submit it again.
 new_study generic
-study generic --profile generic --cluster-generic-cancel-cmd scancel --seconds-between-status-checks 2 \
-    --cluster-generic-submit-cmd 'sbatch --parsable -o /dev/null --mem {resources.mem_mb} --time {resources.runtime}' ||
-    fail "the run through the generic profile"
+timeout 600 splitweight study "$SCRATCH/generic" --profile generic --cluster-generic-cancel-cmd scancel \
+    --seconds-between-status-checks 2 >"$SCRATCH/log" 2>&1 \
+    --cluster-generic-submit-cmd 'sbatch --parsable -J {rule} -o /dev/null --mem {resources.mem_mb} --time {resources.runtime}' &
+run=$!
+until job=$(squeue -h -t RUNNING -n score -o %i | head -n 1) && [ -n "$job" ]; do
+    kill -0 $run || fail "the run through the generic profile ended early"
+    sleep 0.1
+done
+scancel "$job"
+wait $run || fail "the run through the generic profile"
+[ "$(squeue -h -t all -j "$job" -o %T)" = CANCELLED ] || fail "job $job was not cancelled"
+echo "ok: job $job was cancelled, and the run went on"
 same_summary generic

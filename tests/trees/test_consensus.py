@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from dataclasses import replace
 
@@ -105,7 +104,7 @@ def test_support_counts_only_trees_that_could_show_the_split():
     assert sorted(found.informative[np.isfinite(found.support)]) == [4, 10]
 
 
-@pytest.mark.skipif(not shutil.which("iqtree2"), reason="needs iqtree2 on PATH")
+@pytest.mark.usefixtures("iqtree")
 def test_support_is_iqtrees_gene_concordance_factor(tmp_path):
     trees = simulate_gene_trees(species_tree(14, 6), 100, seed=1)
     dropped = np.random.default_rng(2).random(len(trees.taxon)) < 0.25

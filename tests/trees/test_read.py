@@ -10,7 +10,8 @@ from random_trees import TREE_FILES, dendropy_splits, our_splits, random_newick,
 from xopen import xopen
 
 from splitweight.errors import InputError, InputWarning
-from splitweight.trees import collect, scan
+from splitweight.io import chunks
+from splitweight.trees.newick import collect
 from splitweight.trees.read import as_trees, parse_trees, read_trees
 from splitweight.trees.write import newick
 
@@ -23,7 +24,7 @@ NEXUS = "#NEXUS\nbegin trees;\n"
 
 @pytest.fixture(params=[2**20, 17], ids=["whole", "in pieces"])
 def block_size(request, monkeypatch):
-    monkeypatch.setattr(scan, "BLOCK_SIZE", request.param)
+    monkeypatch.setattr(chunks, "CHUNK_SIZE", request.param)
 
 
 @pytest.fixture
@@ -86,7 +87,6 @@ def test_flawed_files_are_read_with_a_note(name, note, n_tips, block_size):
             for length in ["nan", "NaN", "-nan", "inf", "NA", "1e", "1.2.3", "1e999", "."]
         ],
         (f"(a:{'9' * 400},b:1);", "is not a finite"),
-        ("(a:,b:1);", "length ',' is not a finite"),
         ("(a:0,5,b:0,25);", "'0,5' has a decimal comma"),
         ("(a:1,5e-3,b:1);", "'1,5' has a decimal comma"),
         (f"{T}\n(a,b)\n{T}", "tree 2, line 2: the tree does not end with a semicolon"),
@@ -314,7 +314,7 @@ def test_a_support_at_the_root_counts_for_the_whole_edge(read):
         (T, {"burnin": 1}, "a burn-in of 1 leaves none of its 1 trees"),
         (T, {"burnin": 1.5}, "burnin must be"),
         (T, {"thin": 0}, "thin must be"),
-        (T, {"min_length": -1}, "min_length must be 0 or more"),
+        (T, {"min_length": -1}, "min_length must be a number from 0"),
         (T, {"min_support": 50}, "the trees have no supports"),
         (T, {"taxa": ["a", "e"]}, "unknown taxon 'e'"),
         (T, {"taxa": ["a"]}, "at least two"),
@@ -351,8 +351,8 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(collect, "MAX_NODES", 10)
     with pytest.raises(InputError, match="past the limit of 10 nodes"):
         parse_trees(T + T)
-    monkeypatch.setattr(scan, "BLOCK_SIZE", 8)
-    monkeypatch.setattr(scan, "MAX_TREE_BYTES", 64)
+    monkeypatch.setattr(chunks, "CHUNK_SIZE", 8)
+    monkeypatch.setattr(chunks, "MAX_STATEMENT_BYTES", 64)
     for text in ("(" + "a," * 99, "(" + "a,\n" * 99):
         with pytest.raises(InputError, match="a line or tree past the limit"):
             parse_trees(text)
@@ -374,3 +374,57 @@ def test_real_files_read_as_in_dendropy(shared_data, name):
 
 def test_numbered_tips_after_an_inner_length_are_no_decimal_comma():
     assert parse_trees("((1,2):5,3,4);").taxa == ("1", "2", "3", "4")
+
+
+@pytest.mark.parametrize(
+    "stray", ["second run", "it's the second\n", "# tree old = (a,b);\n", "End of it\n", "// x\n"]
+)
+@pytest.mark.parametrize("before", ["begin trees", "translate", "tree s", "tree t"])
+def test_stray_text_in_nexus_hides_nothing_and_gets_a_note(stray, before, block_size):
+    text = f"{NEXUS}translate 1 a, 2 b;\ntree s = (1,2);\ntree t = (2,1);\nend;"
+    stray += "\n" * (before == "translate")
+    with pytest.warns(InputWarning, match=r"line \d: skipped"):
+        trees = parse_trees(text.replace(before, f"{stray} {before}"))
+    assert list(newick(trees)) == ["(a,b);", "(b,a);"]
+
+
+def test_a_misspelt_tree_command_is_refused():
+    with pytest.raises(InputError, match="line 3: expected 'tree NAME"):
+        parse_trees(f"{NEXUS}tre s = {T}\ntree t = {T}")
+
+
+def test_tips_are_numbered_by_the_rows_of_a_data_block(block_size):
+    data = "begin data; dimensions ntax=3 nchar=2; matrix\nc AC\nb\nAC\na AC;\nend;"
+    trees = parse_trees(f"#NEXUS {data} begin trees; tree t = ((1,2),3); end;")
+    assert list(newick(trees)) == ["((c,b),a);"]
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+@pytest.mark.parametrize("heading", ["", "chr|start|tree\n", "My windows||\nchr|start|tree\n"])
+@pytest.mark.parametrize("failure", ["NoTree", "FAILED", "", "#VALUE!"])
+def test_a_failed_first_window_keeps_its_row(separator, heading, failure, block_size):
+    text = f"{heading}c|1|{failure}\nc|2|{T}\nc|3|{failure}\n".replace("|", separator)
+    with pytest.warns(InputWarning) as notes:
+        trees = parse_trees(text)
+    assert (trees.names, list(newick(trees))) == (("c_1", "c_2", "c_3"), ["NA", T, "NA"])
+    assert "set aside 2 rows (c_1, c_3)" in str(notes[-1].message)
+
+
+def test_mafft_s_mark_is_dropped_and_look_alikes_are_named():
+    with pytest.warns(InputWarning) as notes:
+        trees = parse_trees("(_R_Pan,H_sap,1_12); (Pan,H-sap,11_2);")
+    assert trees.taxa == ("11_2", "1_12", "H-sap", "H_sap", "Pan")
+    mended, alike = (str(each.message) for each in notes)
+    assert "'_R_Pan' as Pan" in mended and "2 taxon names (H-sap, H_sap)" in alike
+
+
+@quietly
+def test_phyml_s_support_of_minus_one_is_no_support(read):
+    trees = read("((a,b)-1.000000:1,(c,d)0.9:1,e);", min_support=0.5)
+    assert list(newick(trees)) == ["(a,b,(c,d):1,e);"]
+
+
+def test_of_two_supports_the_last_is_used_with_a_note(read):
+    with pytest.warns(InputWarning) as notes:
+        assert list(newick(read("((a,b)99/10,c,d);", min_support=50))) == ["(a,b,c,d);"]
+    assert "two supports, as in 99/10; the last was used" in str(notes[0].message)

@@ -1,15 +1,21 @@
 """The workflow, run for real on a user's own small experiment."""
 
+import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from splitweight import __version__
+
+COMMAND = [sys.executable, "-c", "from splitweight.cli.main import main; main()", "study"]
 ROOT = Path(__file__).parents[2]
 CONFIG = """
 replicates: 2
@@ -24,8 +30,7 @@ experiments:
 
 
 def study(folder, *options, env=None):
-    command = [sys.executable, "-c", "from splitweight.cli.main import main; main()", "study"]
-    done = subprocess.run([*command, folder, *options], capture_output=True, text=True, env=env)
+    done = subprocess.run([*COMMAND, folder, *options], capture_output=True, text=True, env=env)
     return done.returncode, done.stdout + done.stderr
 
 
@@ -88,37 +93,115 @@ def test_a_changed_parameter_or_input_reruns_what_depends_on_it(folder):
         planned(folder, "--config", "sample_sizes=[9]")
     )
     title = "experiments={mine: {title: Mine}}"
-    assert set(planned(folder, "--config", title)) == {"heatmaps", "outputs", "all", "total"}
+    assert set(planned(folder, "--config", title)) == {"heatmaps", "record", "all", "total"}
     (folder / "my trees.nwk").write_text("((a,b),(c,d));\n((a,d),(b,c));\n")
     assert {"species_trees", "score", "heatmaps"} <= set(planned(folder))
 
 
 @pytest.mark.parametrize(
-    ("module", "rerun", "kept"),
+    ("module", "edit", "rerun"),
     [
-        ("study/simulation.py", "gene_trees", "species_trees"),
-        ("plots/heatmaps.py", "heatmaps", "score"),
+        ("study/figures/pairs.py", ("Mean accuracy", "Accuracy"), {"heatmaps"}),
+        ("study/experiments/pairs/summary.py", ('"sem"', '"std"'), {"summary", "heatmaps"}),
+        (
+            "clusterers/estimators.py",
+            ("1e4", "1e5"),
+            {"gene_trees", "embed", "score", "summary", "heatmaps"},
+        ),
+        ("trees/treeset.py", ("# inner nodes", "# Inner nodes"), set()),
     ],
 )
-def test_changed_code_reruns_its_stage(folder, tmp_path, module, rerun, kept):
+def test_changed_behaviour_reruns_its_stage_and_a_comment_nothing(
+    folder, tmp_path, module, edit, rerun
+):
     copy = tmp_path / "checkout"
     for part in ("src", "workflow", "scripts", "config", "envs"):
         shutil.copytree(ROOT / part, copy / part, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "Snakefile", copy)
-    with (copy / "src/splitweight" / module).open("a") as file:
-        file.write("CHANGED = True\n")
-    # The copy lies elsewhere, which alone would count as a change of software.
-    env = os.environ | {"PYTHONPATH": str(copy / "src")}
-    jobs = planned(folder, "--rerun-triggers", "params", env=env)
-    assert {rerun, "heatmaps"} <= set(jobs)
-    assert kept not in jobs
+    path = copy / "src/splitweight" / module
+    assert edit[0] in path.read_text()
+    path.write_text(path.read_text().replace(*edit))
+    jobs = planned(folder, env=os.environ | {"PYTHONPATH": str(copy / "src")})
+    assert set(jobs) - {"record", "all", "total"} == rerun
 
 
-def test_no_stale_figure_is_left_and_no_other_file_is_touched(folder):
+def results(folder):
+    paths = [*folder.glob("tables/*"), *folder.glob("figures/*")]
+    return {path.name: path.read_bytes() for path in paths}
+
+
+def test_fewer_replicates_are_refused_unless_they_are_to_replace(folder):
+    before = results(folder / "results")
+    status, output = study(folder, "--config", "replicates=1")
+    assert status != 0 and "holds 2 replicates of mine" in output and "Traceback" not in output
+    assert results(folder / "results") == before
+
     (folder / "results/figures/own.png").write_text("the user's")
-    run(folder, "--config", "figures={renamed: {experiments: [mine]}}")
-    names = {path.name for path in (folder / "results/figures").iterdir()}
-    assert names == {"own.png", "renamed.pdf", "renamed.png"}
+    renamed = "figures.renamed.experiments=mine"
+    assert run(folder, "--config", "replicates=1", "replace=true", renamed) != before["summary.tsv"]
+    assert set(results(folder / "results")) == {
+        "summary.tsv",
+        "own.png",
+        "renamed.pdf",
+        "renamed.png",
+    }
+    assert not (folder / "results/earlier").exists()
+
+
+def test_another_run_adds_to_the_results_and_a_shorter_one_loses_none(folder, tmp_path):
+    before = results(folder / "results")
+    (more := tmp_path / "more.yaml").write_text("run: [nni8]\nfigures: {figure09: null}")
+    summary = run(folder, "--configfile", more)
+    assert set(before["summary.tsv"].splitlines()) < set(summary.splitlines())
+    both = results(folder / "results")
+    assert (both["mine.png"], "figure08.png" in both) == (before["mine.png"], True)
+    run(folder)
+    assert results(folder / "results") == both
+
+
+def test_a_copied_folder_knows_its_seed_and_keeps_what_another_outdates(first_run, folder):
+    shutil.rmtree(folder / ".snakemake")
+    (folder / "config.yaml").rename(folder / "config.yml")
+    assert planned(folder) == {}
+    before = results(folder / "results")
+    assert run(folder, "--config", "seed=2") != before["summary.tsv"]
+    assert results(folder / "results/earlier/1") == before
+    record = json.loads((folder / "results/study.json").read_text())
+    assert (record["config"]["seed"], record["versions"]["splitweight"]) == (2, __version__)
+    assert "score" in planned(folder)
+
+
+def test_results_without_a_record_are_kept_too(folder):
+    shutil.rmtree(folder / "results/identities")
+    (folder / "results/study.json").unlink()
+    before = results(folder / "results")
+    run(folder, "--config", "replicates=1")
+    assert results(folder / "results/earlier/1") == before
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("seed: 2".encode("utf-16"), "not UTF-8"), (b"run: [a\nseed: 2", "line 2: this is not YAML")],
+)
+def test_an_unreadable_config_gets_one_message(tmp_path, content, message):
+    (tmp_path / "config.yaml").write_bytes(content)
+    status, output = study(tmp_path)
+    assert (status, message in output, output.count("\n")) == (1, True, 1)
+
+
+def test_ctrl_c_ends_without_a_traceback(folder):
+    command = [*COMMAND, folder, "--config", "seed=2", "sample_sizes=[50000]"]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as job:
+        for line in job.stderr:
+            if line.startswith("localrule gene_trees"):
+                time.sleep(1)
+                os.killpg(job.pid, signal.SIGINT)
+                break
+        assert "Traceback" not in job.stderr.read()
+    assert job.returncode != 0
+    assert not list(folder.rglob(".partial.*"))
 
 
 def test_a_typo_stops_the_run_with_one_message(tmp_path):
@@ -134,15 +217,19 @@ def test_the_full_study_plans_every_stage(tmp_path):
     assert (jobs["nni"], jobs["score"], jobs["heatmaps"]) == (2, 13 * 5, 9)
 
 
-def test_the_workflow_is_a_module(tmp_path):
+def test_the_workflow_is_a_module_with_a_prefix(tmp_path):
+    (tmp_path / "my.nwk").write_text("((a,b),(c,d));" * 3)
     (tmp_path / "Snakefile").write_text(
         f"module study:\n    snakefile: {str(ROOT / 'Snakefile')!r}\n"
-        "    config: {'run': ['example'], 'outdir': 'out'}\n"
+        "    config: {'run': ['example', 'd'], 'outdir': 'out', 'datasets.d.trees': 'my.nwk'}\n"
+        "    prefix: 'sub'\n"
         "use rule * from study as study_*\n"
     )
     subprocess.run(
         [sys.executable, "-m", "snakemake", "-c1", "study_all"], cwd=tmp_path, check=True
     )
-    table = pd.read_csv(tmp_path / "out/tables/table1.tsv", sep="\t")
+    table = pd.read_csv(tmp_path / "sub/out/tables/table1.tsv", sep="\t")
     assert table.weight.tolist() == [2.06, 2.06, 2.46, 6.04, 0.39, 0, 0]
-    assert (tmp_path / "out/figures/figure02.pdf").exists()
+    assert (tmp_path / "sub/out/figures/figure02.pdf").exists()
+    assert (tmp_path / "sub/out/datasets/d/report.html").exists()
+    assert (tmp_path / "sub/out/study.json").exists()

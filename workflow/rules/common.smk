@@ -1,67 +1,68 @@
-# The checked config, and the names and helpers that all stages share.
+# The checked config, its plan, and the names and helpers that all stages share.
 
 import json
 import os
+import re
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import splitweight
 from splitweight.errors import InputError
-from splitweight.sources import fingerprint
-from splitweight.study import design
+from splitweight.report.contents import FILES, PAGE
+from splitweight.study.blocks import replicates_of
 from splitweight.study.config import load_config
+from splitweight.study.experiments.pairs.design import workload
+from splitweight.study.kinds import KINDS
+from splitweight.study.plan import BAOBAB_TREES, Plan, digest, figure_files
+from splitweight.study.record import Record, stamp_of
+
+
+@contextmanager
+def one_message():
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+
 
 ROOT = Path(str(workflow.current_basedir)).parents[1].resolve()
-try:
-    CONFIG = load_config(Path() if ROOT == Path.cwd() else ROOT, config)
-except InputError as error:
-    sys.exit(f"Error: {error}")
+SHIPPED = Path() if ROOT == Path.cwd() else ROOT
+with one_message():
+    CONFIG = load_config(SHIPPED, config)
+    OUT = Path(CONFIG["outdir"]).as_posix()
+    # As a module, the workflow may have been given a prefix for its files.
+    RECORD = Record(Path(workflow.modifier.path_modifier.replace_prefix(OUT)))
+    PLAN = Plan(CONFIG, SHIPPED, RECORD)
 
-OUT = Path(CONFIG["outdir"]).as_posix()
-TABLES = f"{OUT}/tables"
-FIGURES = f"{OUT}/figures"
 LOGS = f"{OUT}/logs"
-SUMMARIES = CONFIG.get("summaries", TABLES)  # what figures are drawn from
+# What figures are drawn from. No prefix is put before an absolute path.
+SUMMARIES = Path(CONFIG["summaries"]).resolve() if "summaries" in CONFIG else f"{OUT}/tables"
 ENV = str(ROOT / "envs/environment.yaml")
 os.environ.update(SPLITWEIGHT_PACKAGE=splitweight.__path__[0])  # for ENV's post-deploy script
-SEED = CONFIG["seed"]
-BLOCKS = design.blocks(CONFIG["replicates"], CONFIG["block_size"])
-EXPERIMENTS = {
-    name: experiment for name, experiment in CONFIG["experiments"].items() if name in CONFIG["run"]
-}
 
-# For each name that `run` can hold, the files that it asks for. The stages fill this in.
-TARGETS = {}
+
+def any_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 wildcard_constraints:
-    experiment=r"[A-Za-z0-9_-]+",
+    experiment=any_of(name for name in CONFIG["run"] if name in CONFIG["experiments"]),
     block=r"\d+-\d+",
 
 
-def selected_targets():
-    return sorted({str(path) for name in CONFIG["run"] for path in TARGETS.get(name, [])})
+def in_out(paths):
+    return [f"{OUT}/{path}" for path in paths]
 
 
-def code(script):
-    """A param that changes with the script and the library code behind it, and so reruns it."""
-    return fingerprint(ROOT / "scripts" / script)
+def identity(path):
+    """The input that reruns a job when the settings, code or files behind its result change."""
+    return lambda wildcards: ancient(in_out(PLAN.stamps([path.format(**wildcards)]))[0])
 
 
-def settings(**values):
-    """Sorted JSON, as Snakemake compares params by their text."""
-    return json.dumps(values, sort_keys=True)
-
-
-def experiment_settings(*keys, **more):
-    """The seed and these keys of the job's experiment, so that no other key reruns it."""
-
-    def of(wildcards):
-        experiment = CONFIG["experiments"][wildcards.experiment]
-        chosen = {key: experiment[key] for key in keys if key in experiment}
-        return settings(seed=SEED, experiment=chosen, **more)
-
-    return of
+def settings(path):
+    """The settings of the job that makes this result."""
+    return lambda wildcards: PLAN.results[path.format(**wildcards)].settings
 
 
 def growing(amount):
@@ -71,26 +72,11 @@ def growing(amount):
     )
 
 
-def figure_files(name):
-    return [f"{FIGURES}/{name}.png", f"{FIGURES}/{name}.pdf"]
-
-
-def reported(path, caption, category):
-    """An output that `snakemake --report` shows, with workflow/report/<caption>.rst."""
-    return report(path, caption=str(ROOT / f"workflow/report/{caption}.rst"), category=category)
-
-
-def reported_figure(name, caption):
-    png, pdf = figure_files(name)
-    return [reported(png, caption, "Figures"), pdf]
-
-
-def reported_table(name, caption):
-    return reported(f"{TABLES}/{name}.tsv", caption, "Tables")
-
-
-def users_species_file(wildcards):
-    return CONFIG["experiments"][wildcards.experiment]["species_trees"].get("file", [])
+def reported(path, category, *captions):
+    """An output that `snakemake --report` shows, with the first caption in workflow/report/."""
+    files = (ROOT / f"workflow/report/{name}.rst" for name in (Path(path).stem, *captions))
+    caption = next((str(file) for file in files if file.exists()), None)
+    return report(f"{OUT}/{path}", caption=caption, category=category)
 
 
 def final_species_trees(wildcards):
@@ -98,13 +84,13 @@ def final_species_trees(wildcards):
     return f"{OUT}/{'nni' if moved else 'species_trees'}/{wildcards.experiment}.nwk"
 
 
-def block_files(folder, experiments):
-    return [f"{OUT}/{folder}/{name}/{block}.tsv.gz" for name in experiments for block in BLOCKS]
+def estimated_trees(kind):
+    return in_out([BAOBAB_TREES] if kind.name == "baobab" and BAOBAB_TREES in PLAN.results else [])
 
 
 def block_seconds(wildcards):
-    seconds, _ = design.workload(CONFIG["experiments"][wildcards.experiment])
-    return seconds * len(design.replicates_of(wildcards.block))
+    seconds, _ = workload(CONFIG["experiments"][wildcards.experiment])
+    return seconds * len(replicates_of(wildcards.block))
 
 
 def block_minutes(share):
@@ -113,7 +99,7 @@ def block_minutes(share):
 
 
 def block_memory(wildcards):
-    _, nodes = design.workload(CONFIG["experiments"][wildcards.experiment])
+    _, nodes = workload(CONFIG["experiments"][wildcards.experiment])
     return 600 + 150 * nodes / 1e6
 
 

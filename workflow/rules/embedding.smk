@@ -2,6 +2,7 @@ rule embed:
     """Gene trees to sparse split weights."""
     input:
         rules.gene_trees.output,
+        identity=identity("embeddings/{experiment}/{block}.pickle"),
     output:
         temp(f"{OUT}/embeddings/{{experiment}}/{{block}}.pickle"),
     log:
@@ -13,7 +14,5 @@ rule embed:
     resources:
         mem_mb=growing(block_memory),
         runtime=block_minutes(0.05),
-    params:
-        code=code("embed.py"),
     script:
         "../../scripts/embed.py"

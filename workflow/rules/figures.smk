@@ -1,19 +1,15 @@
-HEATMAPS = design.heatmap_figures(CONFIG)
-for name, figure in HEATMAPS.items():
-    for sample in figure["samples"]:
-        TARGETS[sample["experiment"]] += figure_files(name)
-
-
 rule heatmaps:
     """Accuracy for every pair of species trees."""
     input:
         f"{SUMMARIES}/summary.tsv",
+        identity=identity("figures/{figure}.png"),
     output:
-        reported_figure("{figure}", "heatmaps"),
+        reported("figures/{figure}.png", "Figures", "heatmaps"),
+        f"{OUT}/figures/{{figure}}.pdf",
     log:
         f"{LOGS}/heatmaps/{{figure}}.log",
     wildcard_constraints:
-        figure="|".join(HEATMAPS) or "(?!)",
+        figure=any_of(PLAN.heatmaps),
     conda:
         ENV
     threads: 1
@@ -21,7 +17,6 @@ rule heatmaps:
         mem_mb=growing(600),
         runtime=growing(5),
     params:
-        code=code("heatmaps.py"),
-        settings=lambda wildcards: settings(**HEATMAPS[wildcards.figure]),
+        settings=settings("figures/{figure}.png"),
     script:
         "../../scripts/heatmaps.py"

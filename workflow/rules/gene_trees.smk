@@ -2,6 +2,7 @@ rule gene_trees:
     """Edge weights and msprime's gene trees for a block of replicates."""
     input:
         final_species_trees,
+        identity=identity("gene_trees/{experiment}/{block}.pickle"),
     output:
         temp(f"{OUT}/gene_trees/{{experiment}}/{{block}}.pickle"),
     log:
@@ -14,7 +15,6 @@ rule gene_trees:
         mem_mb=growing(block_memory),
         runtime=block_minutes(0.3),
     params:
-        code=code("gene_trees.py"),
-        settings=experiment_settings("edge_weights", "pairs", "sample_sizes"),
+        settings=settings("gene_trees/{experiment}/{block}.pickle"),
     script:
         "../../scripts/gene_trees.py"

@@ -2,6 +2,7 @@ rule score:
     """Cluster every pair of samples by every method, and score the labels."""
     input:
         rules.embed.output,
+        identity=identity("scores/{experiment}/{block}.tsv.gz"),
     output:
         f"{OUT}/scores/{{experiment}}/{{block}}.tsv.gz",
     log:
@@ -14,8 +15,7 @@ rule score:
         mem_mb=growing(block_memory),
         runtime=block_minutes(1),
     params:
-        code=code("score.py"),
-        settings=experiment_settings(methods=CONFIG["methods"]),
+        settings=settings("scores/{experiment}/{block}.tsv.gz"),
     script:
         "../../scripts/score.py"
 
@@ -24,6 +24,7 @@ rule compare_distances:
     """Ward on split weights and on Robinson-Foulds distances, timed."""
     input:
         rules.gene_trees.output,
+        identity=identity("distances/{experiment}/{block}.tsv.gz"),
     output:
         f"{OUT}/distances/{{experiment}}/{{block}}.tsv.gz",
     log:
@@ -35,7 +36,5 @@ rule compare_distances:
     resources:
         mem_mb=growing(block_memory),
         runtime=block_minutes(50),
-    params:
-        code=code("compare_distances.py"),
     script:
         "../../scripts/compare_distances.py"

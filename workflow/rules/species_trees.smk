@@ -1,7 +1,7 @@
 rule species_trees:
     """All rooted topologies, birth-death trees, or the user's own."""
     input:
-        users_species_file,
+        identity=identity("species_trees/{experiment}.nwk"),
     output:
         f"{OUT}/species_trees/{{experiment}}.nwk",
     log:
@@ -14,8 +14,7 @@ rule species_trees:
         mem_mb=growing(600),
         runtime=growing(5),
     params:
-        code=code("species_trees.py"),
-        settings=experiment_settings("species_trees", "edge_weights"),
+        settings=settings("species_trees/{experiment}.nwk"),
     script:
         "../../scripts/species_trees.py"
 
@@ -24,6 +23,7 @@ rule nni:
     """A chain of NNI moves from one species tree."""
     input:
         rules.species_trees.output,
+        identity=identity("nni/{experiment}.nwk"),
     output:
         f"{OUT}/nni/{{experiment}}.nwk",
     log:
@@ -36,7 +36,6 @@ rule nni:
         mem_mb=growing(600),
         runtime=growing(5),
     params:
-        code=code("nni.py"),
-        settings=experiment_settings("species_trees"),
+        settings=settings("nni/{experiment}.nwk"),
     script:
         "../../scripts/nni.py"

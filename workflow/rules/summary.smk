@@ -1,18 +1,10 @@
-COMPARED = [name for name, spec in EXPERIMENTS.items() if spec.get("robinson_foulds")]
-for name, experiment in EXPERIMENTS.items():
-    TARGETS[name] = [f"{TABLES}/summary.tsv"]
-    if name in COMPARED:
-        TARGETS[name].append(f"{TABLES}/table2.tsv")
-    if design.is_imbalanced(experiment):
-        TARGETS[name].append(f"{TABLES}/table3.tsv")
-
-
 rule summary:
     """Means and standard errors over the replicates."""
     input:
-        block_files("scores", EXPERIMENTS),
+        blocks=in_out(PLAN.scores),
+        identity=identity("tables/summary.tsv"),
     output:
-        reported_table("summary", "summary"),
+        reported("tables/summary.tsv", "Tables"),
     log:
         f"{LOGS}/summary.log",
     conda:
@@ -21,8 +13,6 @@ rule summary:
     resources:
         mem_mb=growing(800),
         runtime=growing(10),
-    params:
-        code=code("summary.py"),
     script:
         "../../scripts/summary.py"
 
@@ -30,9 +20,10 @@ rule summary:
 rule table2:
     """Split weights against Robinson-Foulds distances."""
     input:
-        block_files("distances", COMPARED),
+        blocks=in_out(PLAN.distances),
+        identity=identity("tables/table2.tsv"),
     output:
-        reported_table("table2", "table2"),
+        reported("tables/table2.tsv", "Tables"),
     log:
         f"{LOGS}/table2.log",
     conda:
@@ -41,8 +32,6 @@ rule table2:
     resources:
         mem_mb=growing(400),
         runtime=growing(5),
-    params:
-        code=code("table2.py"),
     script:
         "../../scripts/table2.py"
 
@@ -51,8 +40,9 @@ rule table3:
     """Clusters of unequal size."""
     input:
         f"{SUMMARIES}/summary.tsv",
+        identity=identity("tables/table3.tsv"),
     output:
-        reported_table("table3", "table3"),
+        reported("tables/table3.tsv", "Tables"),
     log:
         f"{LOGS}/table3.log",
     conda:
@@ -61,7 +51,5 @@ rule table3:
     resources:
         mem_mb=growing(400),
         runtime=growing(5),
-    params:
-        code=code("table3.py"),
     script:
         "../../scripts/table3.py"

@@ -20,6 +20,7 @@ properties:
       items: &size {type: integer, minimum: 2, maximum: 1000000}
   outdir: &text {type: string, minLength: 1}
   summaries: *text
+  replace: {type: boolean}
   run: &names {type: array, minItems: 1, uniqueItems: true, items: *text}
 
   experiments:
@@ -80,7 +81,7 @@ properties:
       required: [clusterer]
       properties:
         clusterer: *text
-        scaling: &scaling {enum: [raw, zscore, sqrt, relative, topology]}
+        scaling: *text # one of the library's
         pca: *positive
         params: {type: object}
 
@@ -126,20 +127,7 @@ properties:
       properties:
         trees: &one_or_more {type: [string, array], minLength: 1, minItems: 1, items: *text}
         outgroup: *one_or_more
-        k: &clusters {type: integer, minimum: 1, maximum: 100}
-        max_k: *clusters
-        method:
-          enum: [recommended, paper, kmeans, gmm, ward, average, complete, single, dbscan, hdbscan, spectral]
-        scaling: *scaling
-        pca: *positive
-        params: {type: object}
-        keep_outliers: {type: boolean}
-        seed: *natural
-        burnin: *amount
-        thin: *positive
-        min_support: *amount
-        min_length: *amount
-        taxa: *one_or_more
+        # and the options of `splitweight cluster`, as the library declares them
 
   robustness:
     type: object

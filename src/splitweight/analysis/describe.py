@@ -1,16 +1,23 @@
-"""What each cluster is like, how well it holds, and where it lies."""
+"""The last stage: what each cluster is like, how well it holds, and where it lies."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from splitweight.analysis.clusters.assign import Assigned
+from splitweight.analysis.clusters.fit import fit
 from splitweight.analysis.linalg import Floats, Labels, top_eigenvectors
-from splitweight.analysis.quartets import States, blocks, corners, mean_corners
+from splitweight.analysis.options import Options
+from splitweight.analysis.place import Placed
+from splitweight.analysis.prepare import Prepared
 from splitweight.analysis.result import Cluster, DistinguishingSplit, TreeMap
-from splitweight.analysis.space import Indices, Space, sample
+from splitweight.analysis.sampling import Indices, sample
+from splitweight.analysis.space import Space
 from splitweight.trees.consensus import Consensus, consensus
+from splitweight.trees.quartets import States, blocks, corners, mean_corners
 from splitweight.trees.splits import Splits
 from splitweight.trees.support import split_support
 
@@ -22,7 +29,33 @@ MAX_CONTRASTED_TREES = 10_000
 MIN_CONTRAST = 0.2
 
 
-def resample(
+@dataclass(frozen=True, eq=False)
+class Described:
+    clusters: tuple[Cluster, ...]
+    firmness: NDArray[np.float64]
+    map: TreeMap
+
+
+def describe(
+    prepared: Prepared,
+    placed: Placed,
+    assigned: Assigned,
+    options: Options,
+    rng: np.random.Generator,
+    tick: Callable[[], object],
+) -> Described:
+    labels, space = assigned.labels, placed.asked
+    again = partial(fit, space, k=labels.max() + 1, options=options, rng=rng)
+    firmness, stability = _resample(space, labels, again, rng, tick)
+    clusters = []
+    for cluster, stable in enumerate(stability.tolist()):
+        clusters.append(_cluster(cluster, labels, prepared.splits, prepared.states, stable, rng))
+        tick()
+    is_usable = ~np.isin(np.arange(len(labels)), list(prepared.unusable))
+    return Described(tuple(clusters), firmness, _map(space, is_usable, rng))
+
+
+def _resample(
     space: Space,
     labels: Labels,
     fit: Callable[[Indices], Labels],
@@ -54,7 +87,7 @@ def resample(
     return np.where(inside, stays / RESAMPLINGS, np.nan), overlap / RESAMPLINGS
 
 
-def describe(
+def _cluster(
     cluster: int,
     labels: Labels,
     splits: Splits,
@@ -94,7 +127,7 @@ def _distinguishing(
     )
 
 
-def map_trees(space: Space, placed: NDArray[np.bool_], rng: np.random.Generator) -> TreeMap:
+def _map(space: Space, placed: NDArray[np.bool_], rng: np.random.Generator) -> TreeMap:
     """Project the trees on the first two principal axes of the core."""
     rows = space.rows(sample(space.core, MAX_MAPPED_TREES, rng))
     used = np.flatnonzero(np.bincount(rows.indices, minlength=1))

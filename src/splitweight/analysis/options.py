@@ -1,65 +1,64 @@
 """The choices that `cluster_trees` offers."""
 
-from dataclasses import dataclass, field
-from numbers import Integral
+from dataclasses import dataclass
 from typing import Any
 
-from splitweight.errors import InputError, unknown_name
+from splitweight.clusterers.methods import DEFAULT_SCALING, METHODS, Method
+from splitweight.embed.scaling import SCALINGS
+from splitweight.errors import InputError
+from splitweight.io.options import Checked, option
 
-LINKAGES = ("average", "complete", "single")
-DENSITY_METHODS = ("dbscan", "hdbscan")  # these find their own number of clusters
-QUADRATIC_METHODS = (*LINKAGES, *DENSITY_METHODS, "spectral")
-METHODS = ("recommended", "paper", "kmeans", "gmm", "ward", *QUADRATIC_METHODS)
-
-MAX_QUADRATIC_TREES = 10_000
 MAX_CLUSTERS = 100
 
 
 @dataclass(frozen=True)
-class Options:
+class Options(Checked):
     """The arguments of `cluster_trees`, checked."""
 
-    k: int | None = None
-    method: str = "recommended"
-    scaling: str | None = None
-    pca: int | None = None
-    params: dict[str, Any] = field(default_factory=dict)
-    keep_outliers: bool = False
-    max_k: int = 10
-    seed: int = 1
+    k: int | None = option(
+        None,
+        int,
+        "Make N clusters. By default the trees decide, and may say 1.",
+        low=1,
+        high=MAX_CLUSTERS,
+    )
+    method: str = option(
+        "recommended",
+        str,
+        "The clusterer, on relative lengths. `paper` is K-means on z-scores, with outliers kept.",
+        choices=METHODS,
+    )
+    scaling: str | None = option(
+        None, str, "How edge lengths count, in place of relative lengths.", choices=SCALINGS
+    )
+    pca: int | None = option(None, int, "Cluster on N principal axes only.", low=1, high=1000)
+    params: dict[str, Any] = option(
+        None, dict, "A setting of the clusterer, such as eps=0.5 for DBSCAN. May be repeated."
+    )
+    keep_outliers: bool = option(False, bool, "Cluster outlier trees too.")
+    max_k: int = option(10, int, "The most clusters to consider.", low=1, high=MAX_CLUSTERS)
+    seed: int = option(1, int, "The same seed gives the same result.", high=2**128)
 
     def __post_init__(self) -> None:
-        from splitweight.embed.scaling import SCALINGS  # here, so that listing METHODS is quick
+        super().__post_init__()
+        if self.k is not None and self.clusterer.finds_k:
+            raise InputError(f"{self.method} finds its own number of clusters; leave out k")
+        if self.method == "paper":
+            if self.scaling not in (None, self.asked_scaling):
+                raise InputError("the paper's recipe uses z-scores; for another scaling use kmeans")
+            object.__setattr__(self, "keep_outliers", True)
 
-        if self.method not in METHODS:
-            raise unknown_name("method", self.method, METHODS)
-        if self.scaling is not None and self.scaling not in SCALINGS:
-            raise unknown_name("scaling", self.scaling, SCALINGS)
-        self._check_whole("max_k", 1, MAX_CLUSTERS)
-        self._check_whole("seed", 0, 2**128)
-        if self.k is not None:
-            self._check_whole("k", 1, MAX_CLUSTERS)
-            if self.method in DENSITY_METHODS:
-                raise InputError(f"{self.method} finds its own number of clusters; leave out k")
-        if self.pca is not None:
-            self._check_whole("pca", 1, 1000)
-        if self.method == "paper" and self.scaling not in (None, "zscore"):
-            raise InputError("the paper's recipe uses z-scores; for another scaling use kmeans")
-
-    def _check_whole(self, name: str, low: int, high: int) -> None:
-        value = getattr(self, name)
-        if not isinstance(value, Integral) or not low <= int(value) <= high:
-            allowed = f"of {low} or more" if name == "seed" else f"from {low} to {high}"
-            raise InputError(f"{name} must be a whole number {allowed}, not {value!r}")
-        object.__setattr__(self, name, int(value))
+    @property
+    def clusterer(self) -> Method:
+        return METHODS[self.method]
 
     @property
     def asked_scaling(self) -> str | None:
         """The scaling that the user named, by itself or through the method."""
-        return "zscore" if self.method == "paper" else self.scaling
+        return self.clusterer.fixed_scaling or self.scaling
 
     @property
     def is_recommended(self) -> bool:
         """Whether the recommended method runs unchanged."""
-        changed = self.scaling not in (None, "relative") or self.pca or self.params
+        changed = self.scaling not in (None, DEFAULT_SCALING) or self.pca or self.params
         return self.method == "recommended" and not changed

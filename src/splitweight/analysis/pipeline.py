@@ -1,23 +1,20 @@
-"""The whole analysis: `cluster_trees`."""
+"""The whole analysis, a line of stages: prepare > screen > place > assign > describe."""
 
-from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
-from splitweight.analysis.choose_k import choose_k
-from splitweight.analysis.describe import describe, map_trees, resample
-from splitweight.analysis.fit import fit, without_small_clusters
-from splitweight.analysis.linalg import Labels, by_size
-from splitweight.analysis.options import DENSITY_METHODS, Options
-from splitweight.analysis.prepare import Prepared, prepare
-from splitweight.analysis.result import ClusterResult, Evidence
-from splitweight.errors import InputError
+from splitweight.analysis.clusters.assign import assign
+from splitweight.analysis.describe import describe
+from splitweight.analysis.linalg import Labels
+from splitweight.analysis.options import Options
+from splitweight.analysis.place import place
+from splitweight.analysis.prepare import prepare
+from splitweight.analysis.result import ClusterResult
+from splitweight.analysis.screen import screen
 from splitweight.trees.treeset import TreeSet
-from splitweight.words import counted
 
 
 def cluster_trees(
@@ -61,43 +58,29 @@ def cluster_trees(
     """
     if not isinstance(trees, TreeSet):
         raise TypeError(f"expected a TreeSet, as from read_trees, not {type(trees).__name__}")
-    keep_outliers = keep_outliers or method == "paper"
     options = Options(k, method, scaling, pca, dict(params or {}), keep_outliers, max_k, seed)
     rng = np.random.default_rng(options.seed)
-    notes: list[str] = []
     shape = "{desc}: step {n} [{elapsed}]"
     with tqdm(
         desc="Embedding", bar_format=shape, delay=2, leave=False, disable=not progress
     ) as bar:
-        prepared = prepare(trees, options, notes, rng)
+        prepared = prepare(trees, options, rng)
+        screened = screen(prepared, options, rng)
+        placed = place(prepared, screened, options, rng)
         bar.set_description_str("Choosing K", refresh=False)
-        labels, evidence = _assign(prepared, options, notes, rng, bar.update)
-
-        bar.set_description_str("Resampling", refresh=False)
-        again = partial(fit, prepared.asked, k=labels.max() + 1, options=options, rng=rng)
-        firmness, stability = resample(prepared.asked, labels, again, rng, bar.update)
-
+        assigned = assign(prepared, screened, placed, options, rng, bar.update)
         bar.set_description_str("Describing the clusters", refresh=False)
-        clusters = []
-        for cluster, stable in enumerate(stability.tolist()):
-            clusters.append(
-                describe(cluster, labels, prepared.splits, prepared.states, stable, rng)
-            )
-            bar.update()
-        tree_map = map_trees(prepared.asked, prepared.usable, rng)
-
-    if prepared.reasons:
-        notes.append(f"Set aside: {counted(len(prepared.reasons))}, each listed with the reason.")
-    reasons = tuple(prepared.reasons.get(tree, "") for tree in range(len(trees)))
+        described = describe(prepared, placed, assigned, options, rng, bar.update)
     return ClusterResult(
         trees=trees,
-        labels=labels + 1,
-        reasons=reasons,
-        firmness=firmness,
-        clusters=tuple(clusters),
-        evidence=evidence,
-        map=tree_map,
-        notes=tuple(notes),
+        labels=assigned.labels + 1,
+        reasons=tuple(assigned.reasons.get(tree, "") for tree in range(len(trees))),
+        firmness=described.firmness,
+        clusters=described.clusters,
+        evidence=assigned.evidence,
+        map=described.map,
+        method=f"{options.clusterer.title}, on {placed.scaling}",
+        notes=(*prepared.notes, *placed.notes, *assigned.notes),
         options=asdict(options),
     )
 
@@ -105,36 +88,7 @@ def cluster_trees(
 def default_labels(trees: TreeSet, seed: int) -> Labels:
     """The labels of `cluster_trees(trees, seed=seed)`, without the time spent describing them."""
     options, rng = Options(seed=seed), np.random.default_rng(seed)
-    return _assign(prepare(trees, options, [], rng), options, [], rng, lambda: None)[0] + 1
-
-
-def _assign(
-    prepared: Prepared,
-    options: Options,
-    notes: list[str],
-    rng: np.random.Generator,
-    tick: Callable[[], object],
-) -> tuple[Labels, Evidence]:
-    """Each tree's cluster, from 0 or else -1, and the evidence for K. Adds to the reasons."""
-    space, reasons = prepared.asked, prepared.reasons
-    if options.k and options.k > len(space.core):
-        raise InputError(f"cannot make {options.k} clusters of {counted(len(space.core))}")
-    evidence, tried = choose_k(prepared.core_trees, prepared.recommended, options.max_k, rng, tick)
-    k = options.k or evidence.supported_k
-
-    refit = partial(fit, space, k=k, options=options, rng=rng)
-    known = options.is_recommended and space is prepared.recommended and k in tried
-    found = tried[k] if known else refit(space.core)
-    reason = f"outlier: {options.method} found it in no cluster"
-    reasons |= dict.fromkeys(space.core[found < 0].tolist(), reason)
-    if not options.keep_outliers:
-        found, small = without_small_clusters(space.core, found, refit, options)
-        reasons |= small
-    if found.max() < 0:
-        raise InputError(f"{options.method} found no cluster; try other parameters or the default")
-
-    labels = space.extend(space.core, found)
-    labels[list(reasons)] = -1
-    if options.method not in DENSITY_METHODS and labels.max() + 1 < k:
-        notes.append(f"The trees did not fall into {k} clusters, only into {labels.max() + 1}.")
-    return by_size(labels), evidence
+    prepared = prepare(trees, options, rng)
+    screened = screen(prepared, options, rng)
+    placed = place(prepared, screened, options, rng)
+    return assign(prepared, screened, placed, options, rng, lambda: None).labels + 1

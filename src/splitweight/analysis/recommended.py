@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from splitweight.cluster.kmeans import Starts, kmeans
+from splitweight.clusterers.kmeans.yinyang import Starts, kmeans
+from splitweight.clusterers.methods import DEFAULT_SCALING
 from splitweight.embed.scaling import scale
 
-SCALING = "relative"
 STARTS = 16  # they run at once, so 16 cost no more than 10
 MAX_LONE_SHARE = 0.01
 
@@ -17,7 +17,7 @@ def recommended(weights: csr_array, k: int, *, rng: np.random.Generator) -> Star
     Shares remove a locus's rate, and the root keeps one long edge from outweighing the topology.
     `weights` are raw split weights, trees by splits.
     """
-    rows = scale(weights, SCALING)
+    rows = scale(weights, DEFAULT_SCALING)
     # A split of one tree alone likens it to no other, and ties it to the cluster that it starts in.
     lone = np.bincount(rows.indices, minlength=rows.shape[1]) == 1
     if lone.sum() > MAX_LONE_SHARE * rows.nnz and not lone.all():

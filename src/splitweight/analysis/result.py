@@ -132,6 +132,7 @@ class ClusterResult:
     clusters : in the order of their labels; at least one
     evidence : for the number of clusters
     map : of tree space
+    method : the clusterer and what it saw of the trees, in words
     notes : what was done to the trees, in plain sentences
     options : the arguments of `cluster_trees` as used, `seed` among them, fit for JSON
     """
@@ -143,6 +144,7 @@ class ClusterResult:
     clusters: tuple[Cluster, ...]
     evidence: Evidence
     map: TreeMap
+    method: str
     notes: tuple[str, ...]
     options: dict[str, Any]
 

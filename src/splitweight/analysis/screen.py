@@ -1,16 +1,16 @@
-"""Trees that cannot be clustered, and outliers that should not be."""
+"""The second stage: outliers are set aside."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.analysis.quartets import States, agreements
+from splitweight.analysis.options import Options
+from splitweight.analysis.prepare import Prepared, Reasons
+from splitweight.analysis.sampling import Indices
+from splitweight.trees.quartets import States, agreements
 from splitweight.trees.splits import Splits
-from splitweight.trees.treeset import TreeSet
 
-Reasons = dict[int, str]  # by the index of a tree
-
-# IQ-TREE and RAxML give an edge that no site supports their least length, 1e-6 or a little over.
-UNSUPPORTED_LENGTH = 3e-6
 MIN_TREES_FOR_OUTLIERS = 20
 LONG_EDGE_FACTOR = 2
 NEIGHBOURS = 4
@@ -18,31 +18,24 @@ REFERENCE_TREES = 500
 MIN_USUAL_AGREEMENT = 0.1  # below this no tree has close neighbours
 
 
-def unsupported_length(trees: TreeSet) -> float | None:
-    """The length up to which an inner edge is no evidence; None if lengths mean nothing here."""
-    positive = trees.length > 0
-    if not positive.any():
-        return None
-    # Where all edges are that short, they are in other units.
-    usual = trees.length.mean(where=positive)
-    return UNSUPPORTED_LENGTH if usual > 10 * UNSUPPORTED_LENGTH else 0.0
+@dataclass(frozen=True, eq=False)
+class Screened:
+    """The trees to cluster, and why the others are set aside."""
+
+    kept: Indices
+    reasons: Reasons
 
 
-def unusable(splits: Splits, n_tips: NDArray[np.intp]) -> Reasons:
-    """Trees that say nothing of how any four taxa are related."""
-    reasons = {}
-    n_edges = np.diff(splits.weights.indptr)
-    for tree in np.flatnonzero((n_tips < 4) | (n_edges <= n_tips)).tolist():
-        if n_tips[tree] == 0:
-            reasons[tree] = "no tree"
-        elif n_tips[tree] < 4:
-            reasons[tree] = f"fewer than 4 taxa ({n_tips[tree]})"
-        else:
-            reasons[tree] = "unresolved: it has no supported inner edge"
-    return reasons
+def screen(prepared: Prepared, options: Options, rng: np.random.Generator) -> Screened:
+    reasons = dict(prepared.unusable)
+    if not options.keep_outliers:
+        usable, n_tips = prepared.without(reasons), prepared.present.sum(axis=1)
+        reasons |= _loners(prepared.states, usable, rng)
+        reasons |= _long_edges(prepared.splits, usable, n_tips)
+    return Screened(prepared.without(reasons), reasons)
 
 
-def long_edges(splits: Splits, usable: NDArray[np.intp], n_tips: NDArray[np.intp]) -> Reasons:
+def _long_edges(splits: Splits, usable: NDArray[np.intp], n_tips: NDArray[np.intp]) -> Reasons:
     """Trees with an edge longer than all their others together, where that is far from usual."""
     weights = splits.weights
     filled = np.flatnonzero(np.diff(weights.indptr))
@@ -69,7 +62,7 @@ def long_edges(splits: Splits, usable: NDArray[np.intp], n_tips: NDArray[np.intp
     return reasons
 
 
-def loners(states: States, usable: NDArray[np.intp], rng: np.random.Generator) -> Reasons:
+def _loners(states: States, usable: NDArray[np.intp], rng: np.random.Generator) -> Reasons:
     """Trees whose nearest neighbours agree with them less than half as well as is usual."""
     if len(usable) < MIN_TREES_FOR_OUTLIERS:
         return {}

@@ -14,12 +14,11 @@ from splitweight.analysis.linalg import (
     nearest,
     top_eigenvectors,
 )
-from splitweight.analysis.quartets import States, agreements, blocks, deviations, mean_corners
 from splitweight.analysis.recommended import STARTS, recommended
-from splitweight.cluster.kmeans import kmeans
+from splitweight.analysis.sampling import Indices, sample
+from splitweight.clusterers.kmeans.yinyang import kmeans
 from splitweight.embed.scaling import scale, without_empty_columns
-
-Indices = NDArray[np.intp]
+from splitweight.trees.quartets import States, agreements, blocks, deviations, mean_corners
 
 STAND_INS = 10
 QUARTET_AXES = 20
@@ -131,8 +130,3 @@ def _posterior(states: States, mean: Floats, loadings: Floats, noise: float) -> 
     precision = ((states > 0).astype(np.float32) @ information).reshape(-1, n_axes, n_axes)
     pull = deviations(states, mean) @ loadings
     return np.linalg.solve(precision + noise * np.eye(n_axes), pull[..., None])[..., 0]
-
-
-def sample(trees: Indices, most: int, rng: np.random.Generator) -> Indices:
-    """All the trees, or as many as allowed at random, in order."""
-    return trees if len(trees) <= most else np.sort(rng.choice(trees, most, replace=False))

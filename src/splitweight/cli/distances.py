@@ -1,10 +1,13 @@
 """`splitweight distances`."""
 
+from typing import Any
+
 import click
 
-from splitweight.cli.output import check_output, output_option, write_output
-from splitweight.cli.tree_options import TreeInput, tree_input
-from splitweight.files import atomic_path
+from splitweight.cli.options import options_of, read_for, trees_argument
+from splitweight.cli.output import output_option, write_output
+from splitweight.io.output import atomic_path
+from splitweight.trees.options import ReadOptions
 
 
 @click.command("distances")
@@ -16,8 +19,9 @@ from splitweight.files import atomic_path
     help="Robinson-Foulds, weighted Robinson-Foulds, or Kuhner-Felsenstein (branch score).",
 )
 @output_option("Write to this file instead of standard output; FILE.npy is a NumPy array.")
-@tree_input
-def command(source: TreeInput, metric: str, output: str) -> None:
+@trees_argument
+@options_of(ReadOptions)
+def command(sources: tuple[str, ...], metric: str, output: str, **reading: Any) -> None:
     """Tabulate the distance between every two trees.
 
     TREES are Newick or NEXUS files, folders of them, or - for standard input. Trees are taken as
@@ -26,10 +30,9 @@ def command(source: TreeInput, metric: str, output: str) -> None:
     import numpy as np
 
     from splitweight.embed.distances import tree_distances
-    from splitweight.embed.tables import wide_table
+    from splitweight.io.matrices import wide_table
 
-    check_output(output, source.files())
-    trees = source.read()
+    trees = read_for(output, sources, reading)
     distances = tree_distances(trees, metric, progress=True)
     if output.endswith(".npy"):
         with atomic_path(output) as path, path.open("wb") as file:

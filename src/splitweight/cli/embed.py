@@ -1,17 +1,23 @@
 """`splitweight embed`."""
 
+from typing import Any
+
 import click
 
-from splitweight.cli.output import check_output, output_option, write_output
-from splitweight.cli.tree_options import TreeInput, tree_input
+from splitweight.cli.options import options_of, read_for, trees_argument
+from splitweight.cli.output import output_option, write_output
+from splitweight.trees.options import ReadOptions
 
 
 @click.command("embed")
 @click.option("--dense", is_flag=True, help="A column for every possible split (up to 20 taxa).")
 @click.option("--topology-only", is_flag=True, help="Give every edge weight 1.")
 @output_option("Write to this file instead of standard output.")
-@tree_input
-def command(source: TreeInput, dense: bool, topology_only: bool, output: str) -> None:
+@trees_argument
+@options_of(ReadOptions)
+def command(
+    sources: tuple[str, ...], dense: bool, topology_only: bool, output: str, **reading: Any
+) -> None:
     """List each tree's splits and their weights.
 
     TREES are Newick or NEXUS files, folders of them, or - for standard input. The table has the
@@ -21,10 +27,9 @@ def command(source: TreeInput, dense: bool, topology_only: bool, output: str) ->
     import numpy as np
 
     from splitweight.embed import weights
-    from splitweight.embed.tables import long_table, wide_table
+    from splitweight.io.matrices import long_table, wide_table
 
-    check_output(output, source.files())
-    trees = source.read()
+    trees = read_for(output, sources, reading)
     if dense:
         sides = weights.all_sides(len(trees.taxa))
         weights.require_dense_room(len(trees), len(sides))

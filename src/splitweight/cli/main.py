@@ -1,5 +1,8 @@
 """The `splitweight` command."""
 
+import signal
+import sys
+import threading
 import warnings
 from importlib import import_module
 from typing import Any
@@ -24,6 +27,10 @@ class Commands(click.Group):
         return import_module(f"splitweight.cli.{cmd_name.replace('-', '_')}").command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if threading.current_thread() is threading.main_thread():
+            for number in signal.SIGTERM, signal.SIGHUP:
+                if signal.getsignal(number) is signal.SIG_DFL:  # not under nohup
+                    signal.signal(number, _exit_cleanly)
         with warnings.catch_warnings():
             warnings.showwarning = _show_note
             try:
@@ -35,6 +42,11 @@ class Commands(click.Group):
                 raise click.ClickException(f"{place}{error.strerror or error}") from error
             except InputError as error:
                 raise click.ClickException(str(error)) from error
+
+
+def _exit_cleanly(number: int, _: object) -> None:
+    """As an exception, so that half-written files are removed on the way out."""
+    sys.exit(128 + number)
 
 
 def _show_note(message: Warning | str, *_: Any, **__: Any) -> None:

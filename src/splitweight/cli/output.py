@@ -2,15 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 from tqdm import tqdm
-from xopen import xopen
 
-from splitweight.files import atomic_path, protect_inputs
+from splitweight.io.output import errors_name, protect_inputs, write_bytes
 
 
 def output_option(help_text: str) -> Callable[..., Any]:
@@ -28,17 +26,16 @@ def check_output(output: str, inputs: Iterable[Path]) -> None:
 
 def write_output(pieces: Iterable[bytes], output: str) -> None:
     """Write to standard output, or to a file that appears only when whole, compressed by suffix."""
-    with ExitStack() as stack:
-        if output == "-":
-            file = sys.stdout.buffer
-        else:
-            path = stack.enter_context(atomic_path(output))
-            file = stack.enter_context(xopen(path, "wb", threads=0))
-        bar = tqdm(
-            desc="Writing", unit="B", unit_scale=True, delay=2, leave=False, disable=file.isatty()
-        )
-        with bar:
-            for piece in pieces:
-                file.write(piece)
-                bar.update(len(piece))
-        file.flush()
+    is_shown = output == "-" and sys.stdout.isatty()
+    bar = tqdm(desc="Writing", unit="B", unit_scale=True, delay=2, leave=False, disable=is_shown)
+
+    def counted(piece: bytes) -> bytes:
+        bar.update(len(piece))
+        return piece
+
+    with bar:
+        if output != "-":
+            return write_bytes(map(counted, pieces), output)
+        with errors_name("standard output", Path("-")):
+            sys.stdout.buffer.writelines(map(counted, pieces))
+            sys.stdout.buffer.flush()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from splitweight.errors import InputError
-from splitweight.files import protect_inputs
+from splitweight.io.output import protect_inputs
 
 if TYPE_CHECKING:
     from splitweight.partition.result import Comparison, PartitionTest
@@ -77,8 +77,8 @@ def command(
     else:
         click.echo("\n\n".join(_aligned(rows) for rows in _tables(result, top) if len(rows) > 1))
     if plot:
-        from splitweight.plots.partition import draw_test
-        from splitweight.plots.style import save_figure
+        from splitweight.report.partition_figure import draw_test
+        from splitweight.report.style import save_figure
 
         save_figure(draw_test(result), [plot])
 

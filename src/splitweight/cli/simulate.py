@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from splitweight.cli.output import check_output, output_option, write_output
-from splitweight.errors import InputError
+from splitweight.errors import errors_at
+from splitweight.io.output import encoded_line
 
 
 @click.command("simulate")
@@ -27,10 +28,8 @@ def command(species: Path, n: int, seed: int | None, output: str) -> None:
     check_output(output, [species])
     tree = read_trees(species)
     used = secrets.randbelow(2**32) if seed is None else seed
-    try:
+    with errors_at(species):
         trees = simulate_gene_trees(tree, n, seed=used)
-    except InputError as error:
-        raise InputError(f"{species}: {error}") from None
     if seed is None:
         click.echo(f"Note: repeat this run with --seed {used}", err=True)
-    write_output((f"{line}\n".encode() for line in newick(trees)), output)
+    write_output(map(encoded_line, newick(trees)), output)

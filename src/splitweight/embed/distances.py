@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from tqdm import tqdm
 
+from splitweight._compiled.split_table import as_bits
 from splitweight.embed.limits import require_room
 from splitweight.embed.pairs import Columns, Rows, fill_same_taxa, fill_shared_taxa
 from splitweight.embed.weights import missing_lengths
@@ -49,7 +50,7 @@ def tree_distances(trees: Trees, metric: str = "rf", *, progress: bool = False) 
     if metric != "rf" and (missing := missing_lengths(trees, splits)):
         raise InputError(f"{metric} needs edge lengths, but {missing}; rf needs none")
 
-    taxa = _taxon_bits(trees.presence(), splits.sides.shape[1])
+    taxa = as_bits(trees.presence())
     taxon_sets, group = np.unique(taxa, axis=0, return_inverse=True)
     group = np.where(taxa.any(axis=1), group.ravel(), -1 - np.arange(n))  # empty trees: no group
     every_edge = _rows(splits.weights, np.float64)
@@ -78,11 +79,6 @@ def tree_distances(trees: Trees, metric: str = "rf", *, progress: bool = False) 
     if n_undefined:
         note(f"pairs of trees that share too few taxa to have a distance: {n_undefined:,}")
     return distances
-
-
-def _taxon_bits(present: NDArray[np.bool_], n_words: int) -> NDArray[np.uint64]:
-    packed = np.packbits(present, axis=1)
-    return np.pad(packed, ((0, 0), (0, 8 * n_words - packed.shape[1]))).view(np.uint64)
 
 
 def _rows(matrix: csr_array, dtype: type | np.dtype) -> Rows:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.jit import inner_kernel, kernel
-from splitweight.trees.splits import Bits
+from splitweight._compiled.jit import inner_kernel, kernel
+from splitweight._compiled.simd import count_bits
+from splitweight._compiled.split_table import Bits, new_table, place_of
 
 RF, WRF, KF = range(3)
 
@@ -145,10 +146,7 @@ def fill_shared_taxa(
     """
     n_words = sides.shape[1]
     most = 2 * np.int64(np.diff(rows.starts).max()) + 1
-    capacity = 16
-    while capacity < 4 * most:
-        capacity *= 2
-    table, places = np.full(capacity, -1, np.int32), np.empty(most, np.int64)
+    table, places = new_table(2 * most), np.empty(most, np.int64)
     pruned, shared = np.empty((most, n_words), np.uint64), np.empty(n_words, np.uint64)
     difference, owners = np.empty(most), np.empty(most, np.int64)
     n_undefined = 0
@@ -160,9 +158,7 @@ def fill_shared_taxa(
             for word in range(n_words):
                 shared[word] = bits = taxa[i, word] & taxa[j, word]
                 lead = word if bits else lead
-                while bits and n_shared < 4:
-                    bits &= bits - np.uint64(1)
-                    n_shared += 1
+                n_shared += count_bits(bits)
             if n_shared < (4 if metric == RF else 2):
                 out[i, j] = out[j, i] = np.nan
                 n_undefined += group[i] >= 0 and group[j] >= 0
@@ -171,11 +167,9 @@ def fill_shared_taxa(
             n_splits = 0
             for tree, owner, sign in ((i, 1, 1.0), (j, 2, -1.0)):
                 for entry in range(rows.starts[tree], rows.starts[tree + 1]):
-                    place = _prune(
-                        sides, rows.indices[entry], shared, lead, pruned, n_splits, table
-                    )
-                    if place < 0:
+                    if not _prune(sides, rows.indices[entry], shared, lead, pruned, n_splits):
                         continue
+                    place = place_of(table, pruned, n_splits)
                     if table[place] < 0:
                         table[place], places[n_splits] = n_splits, place
                         difference[n_splits], owners[n_splits] = 0.0, 0
@@ -194,29 +188,15 @@ def fill_shared_taxa(
 
 
 @inner_kernel
-def _prune(
-    sides: Bits, split: int, shared: Bits, lead: int, pruned: Bits, row: int, table: NDArray
-) -> int:
-    """Put a split, on the shared taxa, in a row of `pruned`. Return its place in the table.
+def _prune(sides: Bits, split: int, shared: Bits, lead: int, pruned: Bits, row: int) -> bool:
+    """Put a split, on the shared taxa, in a row of `pruned`. Gives whether a taxon is left.
 
-    The side is the one without a fixed taxon of the word `lead`. If it is empty, return -1.
+    The side is the one without a fixed taxon of the word `lead`.
     """
     fixed = shared[lead] & (~shared[lead] + np.uint64(1))
     flip = ~np.uint64(0) if sides[split, lead] & fixed else np.uint64(0)
-    code = any_taxon = np.uint64(0)
+    any_taxon = np.uint64(0)
     for word in range(len(shared)):
-        pruned[row, word] = bits = (sides[split, word] ^ flip) & shared[word]
-        any_taxon |= bits
-        code = (code ^ bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
-        code ^= code >> np.uint64(32)
-    if not any_taxon:
-        return -1
-    place = np.int64(code) & (len(table) - 1)
-    while table[place] >= 0:
-        unequal = np.uint64(0)
-        for word in range(len(shared)):
-            unequal |= pruned[table[place], word] ^ pruned[row, word]
-        if not unequal:
-            break
-        place = (place + 1) & (len(table) - 1)
-    return place  # type: ignore[return-value]
+        pruned[row, word] = (sides[split, word] ^ flip) & shared[word]
+        any_taxon |= pruned[row, word]
+    return any_taxon != 0

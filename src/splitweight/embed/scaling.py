@@ -1,6 +1,7 @@
 """Scalings of split weights. None centres: the clusterers ignore translation, and zeros stay."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,12 +29,17 @@ def _shares(weights: csr_array) -> Values:
     return weights.data / np.repeat(np.where(total > 0, total, 1), np.diff(weights.indptr))
 
 
-SCALINGS: dict[str, Callable[[csr_array], Values]] = {
-    "raw": lambda weights: weights.data,
-    "zscore": _zscore,
-    "sqrt": lambda weights: np.sqrt(weights.data),
-    "relative": lambda weights: np.sqrt(np.sqrt(_shares(weights))),
-    "topology": lambda weights: np.ones_like(weights.data),
+class Scaling(NamedTuple):
+    title: str
+    values: Callable[[csr_array], Values]
+
+
+SCALINGS = {
+    "relative": Scaling("relative lengths", lambda weights: np.sqrt(np.sqrt(_shares(weights)))),
+    "topology": Scaling("topology only", lambda weights: np.ones_like(weights.data)),
+    "raw": Scaling("raw lengths", lambda weights: weights.data),
+    "sqrt": Scaling("square roots", lambda weights: np.sqrt(weights.data)),
+    "zscore": Scaling("z-scores", _zscore),
 }
 
 
@@ -49,7 +55,8 @@ def scale(weights: csr_array, scaling: str) -> csr_array:
     """
     if scaling not in SCALINGS:
         raise unknown_name("scaling", scaling, SCALINGS)
-    return csr_array((SCALINGS[scaling](weights), weights.indices, weights.indptr), weights.shape)
+    values = SCALINGS[scaling].values(weights)
+    return csr_array((values, weights.indices, weights.indptr), weights.shape)
 
 
 def without_empty_columns(weights: csr_array) -> csr_array:

@@ -1,15 +1,16 @@
-"""The split-weight embedding as a scikit-learn transformer."""
+"""The split-weight embedding and its recommended scaling as scikit-learn transformers."""
 
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from sklearn.base import BaseEstimator, TransformerMixin
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array, issparse
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
+from splitweight.embed.scaling import scale
 from splitweight.embed.weights import (
     all_sides,
     missing_lengths,
@@ -109,3 +110,36 @@ class SplitWeightEmbedding(TransformerMixin, BaseEstimator):
         if (strangers := trees.taxon[taxon == -2]).size:
             raise unknown_name("taxon", trees.taxa[strangers[0]], self.taxa_)
         return replace(trees, taxa=self.taxa_, taxon=taxon)
+
+
+class RelativeScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """The recommended scaling: the fourth root of each edge's share of its tree's length.
+
+    Shares remove a locus's rate, and the root keeps one long edge from outweighing the topology.
+    Sparse rows stay sparse.
+
+    Examples
+    --------
+    >>> RelativeScaler().fit_transform([[1.0, 15.0]]).round(2)
+    array([[0.5 , 0.98]])
+    """
+
+    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        """Learn only the number of columns."""
+        self._weights(X, reset=True)
+        return self
+
+    def transform(self, X: ArrayLike) -> csr_array | NDArray[np.float64]:
+        """Scale each row by itself."""
+        scaled = scale(self._weights(X, reset=False), "relative")
+        return scaled if issparse(X) else scaled.toarray()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        tags.requires_fit = False
+        return tags
+
+    def _weights(self, X: ArrayLike, reset: bool) -> csr_array:
+        checks = {"accept_sparse": "csr", "dtype": np.float64, "ensure_non_negative": True}
+        return csr_array(validate_data(self, X, reset=reset, **checks))

@@ -7,9 +7,10 @@ from math import comb
 import numpy as np
 from scipy.sparse import csr_array
 
+from splitweight._compiled.split_table import Bits
 from splitweight.embed.limits import require_room
 from splitweight.errors import InputError, note
-from splitweight.trees.splits import Bits, Splits, find_splits
+from splitweight.trees.splits import Splits, find_splits
 from splitweight.trees.treeset import TreeSet
 
 MAX_DENSE_TAXA = 20

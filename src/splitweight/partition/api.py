@@ -1,7 +1,6 @@
 """`partition_test`: whether parts of an alignment share one tree."""
 
 import math
-import warnings
 from collections.abc import Iterator, Sequence
 from itertools import combinations, compress
 
@@ -9,15 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from splitweight.errors import InputError, InputWarning
-from splitweight.files import PathLike
+from splitweight.errors import InputError, note
+from splitweight.io.text import PathLike
+from splitweight.io.words import listed
+from splitweight.partition.inputs.subsets import Source, Subsets, load_subsets
 from splitweight.partition.logdet import Bases
 from splitweight.partition.outcome import Outcome
 from splitweight.partition.permute import permute_loci, permute_sites
 from splitweight.partition.result import Comparison, PartitionTest
 from splitweight.partition.scan import Scan, scan_sites
 from splitweight.partition.strata import Permutations
-from splitweight.partition.subsets import Source, Subsets, load_subsets
 
 MAX_SUBSETS = 100
 MAX_PERMUTATIONS = 10_000_000
@@ -91,8 +91,8 @@ def partition_test(
             result = PartitionTest(comparisons, permutations, seed, "loci" if groups else "sites")
     if not result.statistic and all(c.n_undefined == c.n_pairs for c in result.comparisons):
         raise InputError(_nothing_to_test(result))
-    for note in _notes(result, data.taxa):
-        warnings.warn(note, InputWarning, stacklevel=2)
+    for message in _notes(result, data.taxa):
+        note(message)
     return result
 
 
@@ -163,8 +163,8 @@ def _notes(result: PartitionTest, taxa: Sequence[str]) -> Iterator[str]:
     comparisons = result.comparisons
     everywhere = set(taxa).intersection(*(comparison.taxa for comparison in comparisons))
     if absent := [name for name in taxa if name not in everywhere]:
-        listed = ", ".join(absent[:10]) + (", ..." if len(absent) > 10 else "")
-        yield f"left out where a subset has no data for them: {len(absent)} taxa ({listed})"
+        names = f"{len(absent)} taxa ({listed(absent, 10)})"
+        yield f"left out where a subset has no data for them: {names}"
     if n_undefined := sum(comparison.n_undefined for comparison in comparisons):
         yield (
             f"{n_undefined:,} of {sum(comparison.n_pairs for comparison in comparisons):,} pairs "

@@ -4,22 +4,26 @@ The sites become a row of bits for each taxon and base. A count is then the numb
 two rows share.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core.cgutils import get_or_insert_function
 from numpy.typing import NDArray
 
-from splitweight.jit import inner_kernel, kernel
-from splitweight.simd import aligned_zeros, fill, intrinsic, lane, load
+from splitweight._compiled.jit import inner_kernel, kernel
+from splitweight._compiled.simd import (
+    aligned_zeros,
+    count_bits,
+    fill,
+    lane,
+    load,
+    total,
+    transpose_bytes,
+)
 
 Words = NDArray[np.uint64]
 
 # Words in a row. Rows stay in the cache, a count stays below 2^16, and the number is no power of
 # two, which would make the rows evict each other.
 _ROW = 136
+_LOW_BIT_OF_BYTES = 0x0101010101010101
 
 
 @kernel
@@ -63,8 +67,8 @@ def _transpose(
         for base in range(4):
             planes = fill(np.uint64(0), 8)
             for k in range(8):
-                planes = _push_bit(planes, load(gathered, 8 * k, 8), base)
-            by_taxon = _transpose_bytes(planes)
+                planes = planes << 1 | load(gathered, 8 * k, 8) >> base & _LOW_BIT_OF_BYTES
+            by_taxon = transpose_bytes(planes)
             for taxon in range(8):
                 row = 32 * eight_taxa + 4 * taxon + base
                 bits[np.uint64(row * _ROW + word)] = lane(by_taxon, taxon)
@@ -80,66 +84,8 @@ def _add_pair(
         for word in range(0, n_words, 8):
             row = load(bits, one + base * _ROW + word, 8)
             for against in range(4):
-                counts = _tally(counts, row, load(bits, other + against * _ROW + word, 8), against)
-        summed = _sum(counts)
+                shared = row & load(bits, other + against * _ROW + word, 8)
+                counts = counts + (count_bits(shared) << 16 * against)  # four counts in a lane
+        summed = np.int64(total(counts))
         for against in range(4):
             tables[np.uint64(pair), 4 * base + against] += summed >> 16 * against & 0xFFFF
-
-
-_LANES = ir.VectorType(ir.IntType(64), 8)
-
-
-def _call(builder: Any, name: str, result: Any, lanes: Any) -> Any:
-    function = get_or_insert_function(builder.module, ir.FunctionType(result, [_LANES]), name)
-    return builder.call(function, [lanes])
-
-
-def _in_every_lane(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_LANES(None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 8)(None))
-
-
-@intrinsic
-def _push_bit(_: Any, planes: Any, lanes: Any, bit: Any) -> Any:
-    """Shift each byte of `planes` up, and bring in this bit of the matching byte of `lanes`."""
-
-    def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        shifted = builder.lshr(args[1], _in_every_lane(builder, args[2]))
-        lowest = builder.and_(shifted, _LANES([0x0101010101010101] * 8))
-        return builder.or_(builder.add(args[0], args[0]), lowest)
-
-    return planes(planes, lanes, types.int64), build
-
-
-@intrinsic
-def _transpose_bytes(_: Any, lanes: Any) -> Any:
-    """Byte j of lane i becomes byte i of lane j."""
-
-    def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        as_bytes = builder.bitcast(args[0], ir.VectorType(ir.IntType(8), 64))
-        order = ir.VectorType(ir.IntType(32), 64)([i % 8 * 8 + i // 8 for i in range(64)])
-        return builder.bitcast(builder.shuffle_vector(as_bytes, as_bytes, order), _LANES)
-
-    return lanes(lanes), build
-
-
-@intrinsic
-def _tally(_: Any, counts: Any, one: Any, other: Any, field: Any) -> Any:
-    """Add the number of bits that `one` and `other` share to a 16-bit field of each lane."""
-
-    def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        shared = _call(builder, "llvm.ctpop.v8i64", _LANES, builder.and_(args[1], args[2]))
-        shift = _in_every_lane(builder, builder.mul(args[3], args[3].type(16)))
-        return builder.add(args[0], builder.shl(shared, shift))
-
-    return counts(counts, one, other, types.int64), build
-
-
-@intrinsic
-def _sum(_: Any, lanes: Any) -> Any:
-    """The sum of the lanes."""
-
-    def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        return _call(builder, "llvm.vector.reduce.add.v8i64", ir.IntType(64), args[0])
-
-    return types.int64(lanes), build

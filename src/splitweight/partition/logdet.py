@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.jit import inner_kernel, kernel
+from splitweight._compiled.jit import inner_kernel, kernel
 from splitweight.partition.counting import add_sites, scratch_bits
 
 Bases = NDArray[np.uint8]

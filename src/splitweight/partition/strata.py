@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.jit import inner_kernel, kernel
+from splitweight._compiled.jit import inner_kernel, kernel
 from splitweight.partition.logdet import Indices
 
 

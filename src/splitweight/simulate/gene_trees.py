@@ -9,6 +9,7 @@ msprime's cost lies in each run and each population, so we ask for few of both:
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import msprime
@@ -17,7 +18,9 @@ import tskit
 from numpy.typing import NDArray
 
 from splitweight.errors import InputError
+from splitweight.simulate.given_trees import note_if_unrooted, with_tip_lengths
 from splitweight.trees.read import parse_trees
+from splitweight.trees.rooting import clades_of
 from splitweight.trees.treeset import TreeSet
 
 Seed = int | np.random.Generator | None
@@ -27,6 +30,8 @@ MAX_NODES = 500_000_000
 _TIME_TO_COALESCE = 50.0
 # A run spans at most this time, if it can, so that times keep 11 decimals.
 _LONGEST_RUN = 20_000.0
+# A longer edge would leave too few decimals for the others, so its excess is added afterwards.
+_LONGEST_EDGE = 1e5
 _SINK = 0
 _SINK_SIZE = 1 / _TIME_TO_COALESCE  # so that it is as surely done one unit later
 
@@ -47,7 +52,8 @@ def simulate_gene_trees(species: str | TreeSet, n: int, *, seed: Seed = None) ->
     Parameters
     ----------
     species : one rooted tree, as Newick text or a TreeSet. Lengths are in coalescent units. It
-        need not be ultrametric: every edge keeps its own length.
+        need not be ultrametric: every edge keeps its own length. Tips without a length, as in
+        ASTRAL's trees, are made to end together.
     n : the number of gene trees
     seed : the same seed gives the same trees; by default they differ on every call
 
@@ -58,12 +64,19 @@ def simulate_gene_trees(species: str | TreeSet, n: int, *, seed: Seed = None) ->
     """
     species = parse_trees(species) if isinstance(species, str) else species
     _check(species, n)
+    note_if_unrooted(species)
+    return gene_trees_of(with_tip_lengths(species), n, np.random.default_rng(seed))
+
+
+def gene_trees_of(species: TreeSet, n: int, rng: np.random.Generator) -> TreeSet:
+    """The same for a species tree that is known to be sound."""
     tips = np.flatnonzero(species.taxon >= 0)
-    locus = _plan(species, tips)
+    locus = _plan(replace(species, length=np.minimum(species.length, _LONGEST_EDGE)), tips)
     # Setting up grows with the loci in a run, and overhead with the number of runs.
     per_run = max(1, min(math.isqrt(8 * n // len(tips)), int(_LONGEST_RUN / locus.duration)))
-    parent, length = _run(locus, per_run, -(-n // per_run), np.random.default_rng(seed))
+    parent, length = _run(locus, per_run, -(-n // per_run), rng)
     parent, length = parent[:n], length[:n]
+    _restore_long_edges(species, tips, parent, length)
     length[:, : len(tips)] += species.length[tips]
     taxon = np.full(parent.shape, -1, dtype=np.int32)
     taxon[:, : len(tips)] = species.taxon[tips]
@@ -77,8 +90,6 @@ def _check(species: TreeSet, n: int) -> None:
     n_tips = int((species.taxon >= 0).sum())
     if n_tips < 2:
         raise InputError("a species tree needs at least 2 taxa")
-    if not np.isfinite(species.length[:-1]).all():
-        raise InputError("every edge of the species tree needs a length, in coalescent units")
     most = MAX_NODES // (2 * n_tips)
     if not 1 <= n <= most:
         raise InputError(f"can simulate 1 to {most:,} gene trees of {n_tips} taxa, not {n:,}")
@@ -110,6 +121,20 @@ def _plan(species: TreeSet, tips: NDArray[np.intp]) -> _Locus:
     moves.append((end, int(population[root]), _SINK))
     entry = species.parent[tips]
     return _Locus(time[entry], population[entry], moves, n_populations, end + 1)
+
+
+def _restore_long_edges(
+    species: TreeSet, tips: NDArray[np.intp], parent: NDArray[np.int32], length: NDArray[np.float64]
+) -> None:
+    """Lengthen the one lineage that leaves each edge that was cut to `_LONGEST_EDGE`."""
+    cut = np.flatnonzero((species.taxon < 0) & (species.length > _LONGEST_EDGE))
+    for node in cut[species.parent[cut] >= 0]:
+        below = np.zeros(parent.shape, np.int32)  # how many of that clade's tips
+        below[:, : len(tips)] = clades_of(species)[node, species.taxon[tips]]
+        each, size = np.arange(len(parent)), below[0].sum()
+        for child in range(parent.shape[1] - 1):
+            below[each, parent[:, child]] += below[:, child]
+        length[each, (below == size).argmax(axis=1)] += species.length[node] - _LONGEST_EDGE
 
 
 def _run(

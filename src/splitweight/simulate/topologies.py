@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.jit import kernel
+from splitweight._compiled.jit import kernel
 from splitweight.trees.treeset import TreeSet
 
 

@@ -1,23 +1,30 @@
 """What every job of the workflow needs: its settings, a log, progress and temporary streams."""
 
-import csv
-import gzip
 import json
 import pickle
 import resource
 import sys
 import time
 import traceback
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from splitweight.errors import InputError
-from splitweight.files import PathLike, atomic_path
+from splitweight.io.output import atomic_path
+from splitweight.io.text import PathLike
 
 _PROGRESS_SECONDS = 60
+
+
+def _quiet_on_ctrl_c(kind: type[BaseException], *details: Any) -> None:
+    if kind is not KeyboardInterrupt:
+        sys.__excepthook__(kind, *details)
+
+
+sys.excepthook = _quiet_on_ctrl_c  # scripts import this module before the slow ones
 
 
 @contextmanager
@@ -27,6 +34,12 @@ def job(log: PathLike, settings: str = "{}") -> Iterator[dict[str, Any]]:
     compiling: list[float] = []
     with Path(log).open("w", encoding="utf-8") as file:
         print(f"settings: {settings}", file=file, flush=True)
+
+        def show_note(message: Warning | str, *_: Any, **__: Any) -> None:
+            for stream in file, sys.stderr:
+                print(f"Note: {message}", file=stream)
+
+        warnings.showwarning = show_note
         try:
             with _compile_timer(compiling.append):
                 yield json.loads(settings)
@@ -81,13 +94,6 @@ def read_stream(path: PathLike) -> Iterator[Any]:
             yield pickle.load(file)
 
 
-def write_rows(columns: Iterable[str], rows: Iterable[Iterable[Any]], path: PathLike) -> None:
-    """Write a compressed table of full precision, row by row."""
-    with atomic_path(path) as scratch, gzip.open(scratch, "wt", 1, "utf-8", newline="") as file:
-        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(chain([columns], rows))
-
-
-def write_lines(lines: Iterable[str], path: PathLike) -> None:
-    """Write a text file."""
-    with atomic_path(path) as scratch:
-        scratch.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+def paired(made: Any, places: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
+    """One thing or a tuple of them, each with its place."""
+    return zip(made if isinstance(made, tuple) else [made], places, strict=True)

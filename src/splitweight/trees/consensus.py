@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from splitweight._compiled.jit import kernel
 from splitweight.errors import InputError
-from splitweight.jit import kernel
 from splitweight.trees.rooting import clades_of, outgroup_mask, root_on, totals_below
 from splitweight.trees.splits import Splits
 from splitweight.trees.supertree import njst

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from splitweight._compiled.jit import kernel
 from splitweight.errors import unknown_name
-from splitweight.jit import kernel
 from splitweight.trees.treeset import TreeSet
 
 Mask = NDArray[np.bool_]
@@ -37,7 +37,7 @@ def drop_tips(trees: TreeSet, dropped: Mask) -> TreeSet:
 def collapse_edges(
     trees: TreeSet,
     *,
-    min_length: float | None = None,
+    min_length: float | Values | None = None,
     min_support: float | None = None,
     support: Values | None = None,
 ) -> TreeSet:
@@ -47,7 +47,8 @@ def collapse_edges(
 
     Parameters
     ----------
-    min_length : contract edges of this length or less. An edge without a length stays.
+    min_length : contract edges of this length or less, which may be given for each tree. An edge
+        without a length stays.
     min_support : contract edges of less support than this. An edge without a support stays.
     support : for each node, the support of the edge above it, or NaN
     """
@@ -57,10 +58,31 @@ def collapse_edges(
         trees.taxon,
         trees.length,
         np.empty(0) if support is None else support,
-        -np.inf if min_length is None else float(min_length),
+        np.full(len(trees), -np.inf if min_length is None else min_length, float),
         -np.inf if min_support is None else float(min_support),
     )
     return _without(trees, gone, join_edges=False) if gone.any() else trees
+
+
+def without_lone_children(trees: TreeSet) -> TreeSet:
+    """The same trees with no node that has only one child."""
+    gone = _unneeded(trees.offsets, trees.parent, trees.taxon, np.zeros(len(trees.taxon), bool))
+    return _without(trees, gone, join_edges=True) if gone.any() else trees
+
+
+def with_halves_measured(trees: TreeSet) -> TreeSet:
+    """A node with one child halves an edge. If only one half has a length, the other's is 0."""
+    missing, is_root = np.isnan(trees.length), trees.parent < 0
+    if missing.all() or not (missing & ~is_root).any():
+        return trees
+    above = np.where(is_root, -1, trees.parent + trees.offsets[trees.tree_of_node()])
+    n_children = np.bincount(above[~is_root], minlength=len(above))
+    lower = np.flatnonzero(~is_root & (n_children[above] == 1) & ~is_root[above])
+    length = trees.length.copy()
+    while (half := np.isnan(length[lower]) != np.isnan(length[above[lower]])).any():
+        both = np.append(lower[half], above[lower[half]])
+        length[both] = np.nan_to_num(length[both])
+    return replace(trees, length=length)
 
 
 def _without(trees: TreeSet, gone: Mask, join_edges: bool) -> TreeSet:
@@ -91,7 +113,7 @@ def _weak(
     taxon: NDArray[np.int32],
     length: Values,
     support: Values,
-    min_length: float,
+    min_length: Values,
     min_support: float,
 ) -> Mask:
     """The nodes below the parts of each weak inner edge."""
@@ -122,7 +144,7 @@ def _weak(
         for node in range(root):
             if 1 < tips[node] < tips[root] - 1:
                 gone[start + node] = (
-                    unsupported[edge[node]] or whole_length[edge[node]] <= min_length
+                    unsupported[edge[node]] or whole_length[edge[node]] <= min_length[tree]
                 )
     return gone
 

@@ -1,25 +1,37 @@
 """Reading Newick and NEXUS trees into a `TreeSet`."""
 
 import io
+import re
 import sys
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
 
 from tqdm import tqdm
 
-from splitweight.errors import InputError, InputWarning
-from splitweight.reading import open_text
-from splitweight.trees.collect import Collector
+from splitweight.errors import InputError, note
+from splitweight.io.chunks import Chunks
+from splitweight.io.filenames import Holds
+from splitweight.io.names import taxon_name
+from splitweight.io.nexus import is_nexus
+from splitweight.io.text import NOT_UTF8, is_text, open_text
 from splitweight.trees.edit import keep_taxa
-from splitweight.trees.labels import taxon_name
-from splitweight.trees.scan import Block, NewickScanner, Scanner, scanner_for
+from splitweight.trees.newick.block import Block
+from splitweight.trees.newick.collect import Collector
+from splitweight.trees.newick.nexus_trees import NexusScanner
+from splitweight.trees.newick.rows import RowScanner
+from splitweight.trees.options import ReadOptions
 from splitweight.trees.sources import STANDARD_INPUT, Sources, TreeFile, find_files
 from splitweight.trees.treeset import TreeSet, concatenate
 
 Trees = TreeSet | str | Iterable[TreeSet] | Iterable[str]
+
+_OTHER_FORMATS = {
+    "a FASTA alignment": re.compile(r"\s*+>.*+\n\s*+(?!NA\n)[-?.*\w]"),
+    "a PHYLIP alignment": re.compile(r"\s*+\d+[ \t]+\d+\s*\n[^(\n]{10,}+\n"),
+    "XML": re.compile(r"\s*+<(?:\?xml|phyloxml|nex|beast|!|html)"),
+    "JSON": re.compile(r"\s*+\{"),
+}
 
 
 def read_trees(
@@ -28,6 +40,7 @@ def read_trees(
     burnin: float = 0,
     thin: int = 1,
     min_support: float | None = None,
+    support_field: int | None = None,
     min_length: float | None = None,
     taxa: Iterable[str] | None = None,
     progress: bool = False,
@@ -39,39 +52,31 @@ def read_trees(
 
     Parameters
     ----------
-    sources : a file, a folder, "-" for standard input, or a list of them; may be compressed
+    sources : a file, a folder, "-" for standard input, or a list of them; may be compressed.
+        A folder gives one tree for each locus or, with `burnin` or `thin`, its MCMC chains.
     burnin : trees to skip at the start of each file: a number, or a fraction if below 1
     thin : keep one tree in this many, starting with the first after the burn-in
     min_support : collapse edges with less support, in the files' own units (70, or 0.7)
+    support_field : which number of a label such as 100/82/45 is the support, from 1
     min_length : collapse inner edges of this length or less
     taxa : keep only these taxa, after collapsing
     progress : show a count of trees on standard error if reading takes long
     """
-    if not (0 <= burnin < 1 or (burnin >= 1 and burnin % 1 == 0)):
-        raise InputError(f"burnin must be a number of trees or a fraction below 1, not {burnin}")
-    if not (thin >= 1 and thin % 1 == 0):
-        raise InputError(f"thin must be a whole number from 1, not {thin}")
+    options = ReadOptions(burnin, thin, min_support, support_field, min_length)
     if taxa is not None:
         taxa = set(map(taxon_name, [taxa] if isinstance(taxa, str) else taxa))
         if len(taxa) < 2:
             raise InputError("taxa must list at least two names")
-    files, notes = find_files(sources)
-    collector = Collector(min_support=min_support, min_length=min_length, notes=notes)
+    files, notes = find_files(sources, options)
+    collector = Collector(options, notes)
     with tqdm(desc="Reading", unit=" trees", delay=2, leave=False, disable=not progress) as bar:
         for file in files:
-            with _opened(file.path) as (stream, source):
-                scanner = scanner_for(stream, source)
-                blocks: Iterable[Block] = scanner
-                skip = burnin
-                if 0 < burnin < 1:
-                    if file.path != STANDARD_INPUT and file.path.is_file():
-                        skip = burnin * _count(file.path)
-                    else:  # a pipe can be read only once
-                        blocks = list(scanner)
-                        skip = burnin * sum(len(block.starts) for block in blocks)
-                _read_file(collector, file, scanner, blocks, int(skip + 1e-9), int(thin), bar)
+            with _opened(file.path) as chunks:
+                _read_file(collector, file, chunks, options, bar.update)
     trees = collector.finish()
-    return _warned(trees if taxa is None else keep_taxa(trees, taxa))
+    for message in trees.notes:
+        note(message)
+    return trees if taxa is None else keep_taxa(trees, taxa)
 
 
 def parse_trees(text: str) -> TreeSet:
@@ -80,10 +85,13 @@ def parse_trees(text: str) -> TreeSet:
     >>> parse_trees("((a:1,b:1):1,(c:1,d:2):1);").taxa
     ('a', 'b', 'c', 'd')
     """
-    collector = Collector()
-    scanner = scanner_for(io.StringIO(text, newline=None), "the text")
-    _read_file(collector, TreeFile(Path(), "", False), scanner, scanner, 0, 1, None)
-    return _warned(collector.finish())
+    options, chunks = ReadOptions(), Chunks(io.StringIO(text, newline=None), "the text")
+    collector = Collector(options)
+    _read_file(collector, TreeFile(STANDARD_INPUT), chunks, options, lambda _: None)
+    trees = collector.finish()
+    for message in trees.notes:
+        note(message)
+    return trees
 
 
 def as_trees(trees: Trees) -> TreeSet:
@@ -101,34 +109,79 @@ def as_trees(trees: Trees) -> TreeSet:
 def _read_file(
     collector: Collector,
     file: TreeFile,
-    scanner: Scanner,
-    blocks: Iterable[Block],
-    skip: int,
-    thin: int,
-    bar: tqdm | None,
+    chunks: Chunks,
+    options: ReadOptions,
+    tick: Callable[[int], object],
 ) -> None:
+    scanner, burnin, thin = _scanner(chunks), options.burnin, options.thin
+    blocks: Iterable[Block] = scanner
+    if 0 < burnin < 1:
+        if file.path != STANDARD_INPUT and file.path.is_file():
+            with _opened(file.path) as again:
+                burnin *= sum(len(block.starts) for block in _scanner(again))
+        else:  # a pipe can be read only once
+            blocks = list(scanner)
+            burnin *= sum(len(block.starts) for block in blocks)
+    skip, notes = int(burnin + 1e-9), []
+    if file.holds is Holds.CONSENSUS:
+        blocks = list(blocks)
+        notes = _drop_second_copy(blocks)
+
     given: list[str] = []
+    is_sample = file.holds is Holds.REPLICATES or ".t" in file.path.suffixes[-2:]
     for block in blocks:
         first = skip - len(given) if len(given) <= skip else (skip - len(given)) % thin
-        collector.add(block, range(first, len(block.starts), thin), scanner.source, len(given))
+        collector.add(block, range(first, len(block.starts), thin), len(given))
         given += block.names
-        if bar is not None:
-            bar.update(len(block.starts))
-    if not given and scanner.is_blank and file.in_folder:
+        is_sample |= block.is_chain
+        tick(len(block.starts))
+    if is_sample and file.is_one_of_many_loci and len(given) > 1:
+        raise file.samples_refused(len(given))
+    if not given and file.in_folder and not chunks.first.text.strip():
         collector.add_failed()
         given = [""]
-    elif not given:
-        raise InputError(f"{scanner.source} {scanner.why_no_trees()}")
+    _check(given, skip, chunks, scanner)
+    names = _names(
+        given, file.stem, names_are_loci=isinstance(scanner, RowScanner) and not is_sample
+    )
+    collector.end_file(chunks.source, names, slice(skip, None, thin), chunks.notes() + notes)
+
+
+def _scanner(chunks: Chunks) -> NexusScanner | RowScanner:
+    """The scanner for the format that this file starts in."""
+    text = chunks.first.decoded(0, len(chunks.first.text))
+    for kind, start in _OTHER_FORMATS.items():
+        if start.match(text):
+            raise InputError(f"{chunks.source} is {kind}, not Newick or NEXUS trees")
+    return NexusScanner(chunks) if is_nexus(text) else RowScanner(chunks)
+
+
+def _drop_second_copy(blocks: list[Block]) -> list[str]:
+    """MrBayes's simple format has the consensus with its supports, and again without."""
+    names = [name for block in blocks for name in block.names]
+    if len(names) != 2 or names[0] != names[1] or not names[0].startswith("con_"):
+        return []
+    last = next(block for block in reversed(blocks) if block.names)
+    del last.starts[-1], last.stops[-1], last.names[-1]
+    return ["of the two copies of a MrBayes consensus, only the first was read"]
+
+
+def _check(given: list[str], skip: int, chunks: Chunks, scanner: NexusScanner | RowScanner) -> None:
+    source = chunks.source
+    if not given:
+        kind = "text without Newick or NEXUS trees" if chunks.first.text.strip() else "empty"
+        if isinstance(scanner, NexusScanner):
+            kind = f"a NEXUS {'alignment' if scanner.of_matrix else 'file'} without a whole tree"
+        raise InputError(f"{source} is {kind}")
     if skip >= len(given):
-        raise InputError(
-            f"{scanner.source}: a burn-in of {skip:,} leaves none of its {len(given):,} trees"
-        )
-    names = _names(given, file.stem, names_are_loci=isinstance(scanner, NewickScanner))
-    collector.end_file(scanner.source, names, slice(skip, None, thin), scanner.notes.values())
+        raise InputError(f"{source}: a burn-in of {skip:,} leaves none of its {len(given):,} trees")
+    if not is_text("".join(given)):
+        number = next(i for i, name in enumerate(given, 1) if not is_text(name))
+        raise InputError(f"{source}, tree {number}: its name {NOT_UTF8}")
 
 
 def _names(given: list[str], stem: str, names_are_loci: bool) -> list[str]:
-    """A name for each tree of a file. NEXUS names, such as `gen.0`, recur from file to file."""
+    """A name for each tree of a file. Those of samples, such as `gen.0`, recur in every file."""
     if not stem:
         return [name or str(number) for number, name in enumerate(given, 1)]
     return [
@@ -137,21 +190,9 @@ def _names(given: list[str], stem: str, names_are_loci: bool) -> list[str]:
     ]
 
 
-def _count(path: Path) -> int:
-    with _opened(path) as (stream, source):
-        return sum(len(block.starts) for block in scanner_for(stream, source))
-
-
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[IO[str], str]]:
-    """The file as text, and what messages call it."""
+def _opened(path: Path) -> Iterator[Chunks]:
     is_piped = path == STANDARD_INPUT
     source = "standard input" if is_piped else str(path)
     with open_text(sys.stdin.buffer if is_piped else path, source) as text:
-        yield text, source
-
-
-def _warned(trees: TreeSet) -> TreeSet:
-    for note in trees.notes:
-        warnings.warn(note, InputWarning, stacklevel=3)
-    return trees
+        yield Chunks(text, source)

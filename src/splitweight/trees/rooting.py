@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitweight.errors import unknown_name
-from splitweight.trees.labels import taxon_name
+from splitweight.io.names import taxon_name
 from splitweight.trees.treeset import TreeSet, offsets_of
 
 

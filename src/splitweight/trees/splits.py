@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from splitweight._compiled.jit import kernel
+from splitweight._compiled.split_table import Bits, new_table, place_of
 from splitweight.errors import InputError
-from splitweight.jit import kernel
+from splitweight.io.names import in_list
 from splitweight.trees.treeset import TreeSet
-
-Bits = NDArray[np.uint64]
 
 MAX_SPLIT_BYTES = 8 * 2**30
 
@@ -43,8 +43,8 @@ class Splits:
         return np.unpackbits(packed, axis=1, count=len(self.taxa)).view(bool)
 
     def labels(self, columns: NDArray[np.integer] | slice = slice(None)) -> list[str]:
-        """Each split as the names of its smaller side, joined by commas."""
-        names = np.array(self.taxa, dtype=object)
+        """Each split as the names of its smaller side, as a row of CSV."""
+        names = np.array([*map(in_list, self.taxa)], dtype=object)
         return [",".join(names[side]) for side in self.members(columns)]
 
 
@@ -114,7 +114,7 @@ def _find(
             flip = twice > count[root] or (twice == count[root] and first[node] != first[root])
             for word in range(n_words):
                 sides[n_splits, word] = below[node, word] ^ (below[root, word] * np.uint64(flip))
-            place = _place(table, sides, n_splits)
+            place = place_of(table, sides, n_splits)
             if table[place] < 0:
                 table[place] = n_splits
                 last_entry[n_splits] = -1
@@ -160,39 +160,17 @@ def _clades(
             first[above] = min(first[above], first[node])
 
 
-@kernel(inline="always")
-def _place(table: NDArray[np.int32], sides: Bits, split: int) -> int:
-    """Where the table has, or would have, this side. Whole sides are compared, never hashes."""
-    code = np.uint64(0)
-    for word in range(sides.shape[1]):
-        code = (code ^ sides[split, word]) * np.uint64(0x9E3779B97F4A7C15)
-        code ^= code >> np.uint64(32)
-    code *= np.uint64(0x9E3779B97F4A7C15)
-    place = np.int64(code >> np.uint64(32)) & (len(table) - 1)
-    while table[place] >= 0:
-        difference = np.uint64(0)
-        for word in range(sides.shape[1]):
-            difference |= sides[table[place], word] ^ sides[split, word]
-        if difference == 0:
-            break
-        place = (place + 1) & (len(table) - 1)
-    return place  # type: ignore[return-value]
-
-
 @kernel
 def _grown(
     sides: Bits, last_entry: NDArray[np.int32], n_splits: int, room: int
 ) -> tuple[Bits, NDArray[np.int32], NDArray[np.int32]]:
     """Larger arrays with room for more splits, and a hash table that is at most half full."""
-    capacity = 256
-    while capacity < n_splits + room:
-        capacity *= 2
-    more_sides = np.empty((capacity, sides.shape[1]), np.uint64)
-    more_entries = np.empty(capacity, np.int32)
-    table = np.full(2 * capacity, -1, np.int32)
+    table = new_table(max(n_splits + room, 256))
+    more_sides = np.empty((len(table) // 2, sides.shape[1]), np.uint64)
+    more_entries = np.empty(len(more_sides), np.int32)
     for split in range(n_splits):
         for word in range(sides.shape[1]):
             more_sides[split, word] = sides[split, word]
         more_entries[split] = last_entry[split]
-        table[_place(table, more_sides, split)] = split
+        table[place_of(table, more_sides, split)] = split
     return more_sides, more_entries, table

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from splitweight.jit import kernel
+from splitweight._compiled.jit import kernel
 from splitweight.trees.splits import Splits
 from splitweight.trees.treeset import TreeSet, offsets_of
 

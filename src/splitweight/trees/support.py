@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.jit import kernel
-from splitweight.trees.splits import Bits, Splits, find_splits
+from splitweight._compiled.jit import kernel
+from splitweight._compiled.simd import count_bits
+from splitweight._compiled.split_table import Bits, as_bits, new_table, place_of
+from splitweight.trees.splits import Splits, find_splits
 from splitweight.trees.treeset import TreeSet
 
 BLOCK_CELLS = 2**21
@@ -54,9 +56,7 @@ def matching_edges(
     splits: Splits, members: NDArray[np.bool_]
 ) -> Iterator[tuple[NDArray[np.int32], NDArray[np.bool_]]]:
     """For blocks of trees: each split's place in `weights.data` or -1, and if the tree can tell."""
-    asked = np.zeros((len(members), splits.sides.shape[1]), dtype=np.uint64)
-    packed = np.packbits(members, axis=1)
-    asked.view(np.uint8)[:, : packed.shape[1]] = packed
+    asked = as_bits(members)
     sizes = members.sum(axis=1)
     needed = np.where(np.minimum(sizes, len(splits.taxa) - sizes) > 1, 2, 1)
     indptr, step = splits.weights.indptr, max(1, BLOCK_CELLS // max(len(members), 1))
@@ -78,63 +78,33 @@ def _match(
     edge = np.full((n_trees, len(asked)), -1, np.int32)
     able = np.zeros((n_trees, len(asked)), np.bool_)
     present = np.empty(n_words, np.uint64)
-    side = np.empty(n_words, np.uint64)
-    capacity = 512
-    while capacity < 512 * n_words:  # a tree has under 128 edges for each word of taxa
-        capacity *= 2
-    table = np.empty(capacity, np.int32)
+    most = 128 * n_words  # a tree has fewer edges than twice its taxa
+    own = np.empty((most + 1, n_words), np.uint64)  # its sides, and last the one to look up
+    table = new_table(2 * most)
 
     for tree in range(n_trees):
         present[:] = 0
         table[:] = -1
-        for entry in range(indptr[tree], indptr[tree + 1]):
+        for row in range(indptr[tree + 1] - indptr[tree]):
             for word in range(n_words):
-                side[word] = sides[columns[entry], word]
-                present[word] |= side[word]
-            place = _first_place(side, capacity)
-            while table[place] >= 0:
-                place = (place + 1) & (capacity - 1)
-            table[place] = entry
+                own[row, word] = sides[columns[indptr[tree] + row], word]
+                present[word] |= own[row, word]
+            place = place_of(table, own, row)
+            table[place] = row
         n_taxa = 0
         for word in range(n_words):
-            n_taxa += _count_bits(present[word])
+            n_taxa += count_bits(present[word])
 
         for split in range(len(asked)):
             size = 0
             for word in range(n_words):
-                size += _count_bits(asked[split, word] & present[word])
+                size += count_bits(asked[split, word] & present[word])
             able[tree, split] = min(size, n_taxa - size) >= needed[split]
             # A tree stores the smaller side; of equal sides, try both.
             for flip in range(2 * size > n_taxa, 1 + (2 * size >= n_taxa)):
                 for word in range(n_words):
-                    side[word] = present[word] & (asked[split, word] ^ -np.uint64(flip))
-                place = _first_place(side, capacity)
-                while table[place] >= 0:
-                    difference = np.uint64(0)
-                    for word in range(n_words):
-                        difference |= side[word] ^ sides[columns[table[place]], word]
-                    if difference == 0:
-                        edge[tree, split] = table[place]
-                        break
-                    place = (place + 1) & (capacity - 1)
+                    own[most, word] = present[word] & (asked[split, word] ^ -np.uint64(flip))
+                place = place_of(table, own, most)
+                if table[place] >= 0:
+                    edge[tree, split] = indptr[tree] + table[place]
     return edge, able
-
-
-@kernel(inline="always")
-def _first_place(side: Bits, capacity: int) -> int:
-    code = np.uint64(0)
-    for word in range(len(side)):
-        code += (side[word] ^ (side[word] >> np.uint64(29))) * np.uint64(2 * word * word + 1)
-    code *= np.uint64(0x9E3779B97F4A7C15)
-    code = (code ^ (code >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
-    return np.int64(code >> np.uint64(32)) & (capacity - 1)  # type: ignore[return-value]
-
-
-@kernel(inline="always")
-def _count_bits(word: np.uint64) -> int:
-    """The usual sums of neighbouring bits, which the compiler turns into one instruction."""
-    word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
-    pairs = np.uint64(0x3333333333333333)
-    word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
-    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))  # type: ignore[return-value]

@@ -1,15 +1,18 @@
 """Trees as Newick text."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.jit import kernel
-from splitweight.trees.decimals import spell_numbers
-from splitweight.trees.parse import CLOSE, COLON, COMMA, OPEN, Text
-from splitweight.trees.treeset import TreeSet, offsets_of
+from splitweight._compiled.jit import kernel
+from splitweight.io.decimals import spell_numbers
+from splitweight.io.matrices import spell_words
+from splitweight.io.output import write_lines
+from splitweight.io.text import PathLike
+from splitweight.io.tokens import CLOSE, COLON, COMMA, OPEN, Text
+from splitweight.trees.treeset import TreeSet
 
 FAILED_ROW = "NA"
 
@@ -52,10 +55,19 @@ def newick(trees: TreeSet, labels: Sequence[str] | NDArray | None = None) -> Ite
             start = end
 
 
-def spell_words(words: Iterable[str]) -> tuple[Text, NDArray[np.int64]]:
-    """The words' bytes end to end, and where each starts."""
-    encoded = [word.encode() for word in words]
-    return np.frombuffer(b"".join(encoded), np.uint8), offsets_of([*map(len, encoded)])
+def to_newick(trees: TreeSet) -> list[str]:
+    """Each tree as Newick text; `NA` for a failed locus. Lengths read back as the same floats.
+
+    >>> from splitweight.trees.read import parse_trees
+    >>> to_newick(parse_trees("((a:1.50,b:2),c);"))
+    ['((a:1.5,b:2),c);']
+    """
+    return list(newick(trees))
+
+
+def write_trees(trees: TreeSet, path: PathLike) -> None:
+    """Write a tree on each line, as `to_newick` gives them; compressed if the suffix says so."""
+    write_lines(newick(trees), path)
 
 
 def _quoted(word: str) -> str:

@@ -1,4 +1,4 @@
-# snakemake --profile workflow/profiles/slurm; see docs/cluster.md.
+# snakemake --profile workflow/profiles/slurm; see docs/hpc.md.
 executor: slurm
 jobs: 100
 retries: 2 # each retry doubles the job's memory and time

@@ -1,0 +1,29 @@
+from .analysis.pipeline import cluster_trees as cluster_trees
+from .analysis.result import Cluster as Cluster
+from .analysis.result import ClusterResult as ClusterResult
+from .analysis.result import DistinguishingSplit as DistinguishingSplit
+from .analysis.result import Evidence as Evidence
+from .analysis.result import GroupTest as GroupTest
+from .analysis.result import TreeMap as TreeMap
+from .clusterers.estimators import DiagonalGMM as DiagonalGMM
+from .clusterers.estimators import Ward as Ward
+from .clusterers.estimators import YinyangKMeans as YinyangKMeans
+from .embed.distances import tree_distances as tree_distances
+from .embed.transformer import RelativeScaler as RelativeScaler
+from .embed.transformer import SplitWeightEmbedding as SplitWeightEmbedding
+from .errors import InputError as InputError
+from .errors import InputWarning as InputWarning
+from .partition.api import partition_test as partition_test
+from .partition.result import Comparison as Comparison
+from .partition.result import PartitionTest as PartitionTest
+from .report.results import write_results as write_results
+from .simulate.gene_trees import simulate_gene_trees as simulate_gene_trees
+from .trees.consensus import Consensus as Consensus
+from .trees.consensus import consensus as consensus
+from .trees.read import parse_trees as parse_trees
+from .trees.read import read_trees as read_trees
+from .trees.treeset import TreeSet as TreeSet
+from .trees.write import to_newick as to_newick
+from .trees.write import write_trees as write_trees
+
+__version__: str

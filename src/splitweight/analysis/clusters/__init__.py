@@ -1,0 +1,1 @@
+"""From trees as points to clusters: how many, and which tree is in which."""

@@ -1,0 +1,1 @@
+"""K-means, with many starts side by side."""

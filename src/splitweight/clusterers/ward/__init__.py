@@ -1,0 +1,1 @@
+"""Ward's linkage, exact and in linear memory."""

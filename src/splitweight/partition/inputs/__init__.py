@@ -1,0 +1,1 @@
+"""From alignments, partition files and tables of groups to subsets of sites."""

@@ -1,0 +1,18 @@
+"""The names of the files that an analysis writes."""
+
+from pathlib import Path
+
+from splitweight.io.folder import ResultsFolder
+
+PAGE = "report.html"
+TREES_FOLDER = "cluster_trees"
+FIGURES = ("map", "consensus", "clouds", "evidence", "order")
+FILES = (
+    *("clusters.tsv", "summary.tsv", "splits.tsv", "evidence.tsv"),
+    *("consensus.nwk", "medoids.nwk", PAGE),
+    *(f"figures/{name}.pdf" for name in FIGURES),
+)
+
+
+def results_folder(path: Path) -> ResultsFolder:
+    return ResultsFolder(path, FILES, rf"{TREES_FOLDER}/((cluster_\d+|set_aside)\.nwk|names\.tsv)")

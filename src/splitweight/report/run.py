@@ -1,0 +1,64 @@
+"""From files of trees to a folder of results, for the command and the workflow alike."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from splitweight.analysis.options import Options
+from splitweight.errors import InputError, note
+from splitweight.io.names import parted, taxon_name
+from splitweight.report.contents import results_folder
+from splitweight.trees.options import ReadOptions, listed_taxa
+from splitweight.trees.sources import input_files
+
+
+def cluster_files(
+    sources: Sequence[str], outdir: Path, outgroup: Sequence[str], given: Mapping[str, Any]
+) -> str:
+    """Read, cluster and write, having checked all that can be checked first. Gives the answer.
+
+    `given` has any of `ReadOptions` and `Options`.
+    """
+    reading = ReadOptions(**{name: given[name] for name in ReadOptions.declared() & given.keys()})
+    options = Options(**{name: given[name] for name in Options.declared() & given.keys()})
+    if outdir.is_dir() and any(Path(s).is_dir() and outdir.samefile(s) for s in sources):
+        raise InputError(
+            f"{outdir} is an input folder, where results would be taken for gene trees; "
+            f"choose another, such as {outdir / 'clusters'}"
+        )
+    files = input_files(sources, reading)
+    results_folder(outdir).check(files)
+
+    # Imported late, so that a mistake above is told at once.
+    from splitweight.trees.read import read_trees
+
+    read_with = asdict(replace(reading, taxa=listed_taxa(reading.taxa)))
+    trees = read_trees(sources, **read_with, progress=True)
+    names = _outgroup(trees.taxa, outgroup)
+
+    from splitweight.analysis.pipeline import cluster_trees
+
+    result = cluster_trees(trees, **asdict(options), progress=True)
+
+    from splitweight.report.results import write_results
+    from splitweight.report.wording import headline
+
+    record = write_results(
+        result, outdir, outgroup=names, inputs=files, options=read_with, progress=True
+    )
+    for message in record["notes"]:
+        if message not in trees.notes:
+            note(message)
+    return headline(result)
+
+
+def _outgroup(taxa: tuple[str, ...], given: Sequence[str]) -> list[str]:
+    """The taxa named. Commas part names, except within the name of a taxon."""
+    from splitweight.trees.rooting import outgroup_mask
+
+    parts = ([text] if taxon_name(text) in taxa else parted(text) for text in given)
+    mask = outgroup_mask(taxa, [name for names in parts for name in names])
+    if given and (mask.all() or not mask.any()):
+        raise InputError("the outgroup must be some of the taxa, but not all")
+    return [name for name, chosen in zip(taxa, mask, strict=True) if chosen]

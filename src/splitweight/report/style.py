@@ -1,0 +1,28 @@
+"""The look that all figures share, and how they are written."""
+
+from collections.abc import Iterable
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from splitweight.io.output import atomic_path
+from splitweight.io.text import PathLike
+
+# Users' names are text, never formulas. Draw inside `with matplotlib.rc_context(STYLE)`.
+STYLE: dict = {
+    "text.parse_math": False,
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 130,
+}
+
+
+def save_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
+    """Write a figure to each path, in the format of its suffix, without a time stamp."""
+    for path in paths:
+        with atomic_path(path) as scratch, mpl.rc_context(STYLE):
+            undated = {"CreationDate": None} if scratch.suffix == ".pdf" else None
+            figure.savefig(scratch, metadata=undated)

@@ -1,0 +1,105 @@
+"""Consensus trees and tree clouds, drawn on a given Axes."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from numpy.typing import NDArray
+
+from splitweight.report import tree_layout as layout
+from splitweight.report.tree_layout import Values
+from splitweight.trees.consensus import Consensus
+from splitweight.trees.treeset import TreeSet
+
+INK = "#333333"
+BLUE = "#0072b2"
+# Text smaller than this, in points, could not be read and is left out.
+SMALLEST_TEXT = 3.0
+
+
+def draw_consensus(
+    ax: Axes,
+    consensus: Consensus,
+    *,
+    marked: NDArray[np.bool_] | None = None,
+    tinted: NDArray[np.bool_] | None = None,
+    color: str = BLUE,
+    lengths: bool = False,
+    guide: Values | None = None,
+) -> None:
+    """Draw a consensus tree as it is rooted, with supports in percent.
+
+    Parameters
+    ----------
+    marked : for each node, whether the edge above it is drawn thick and in `color`
+    tinted : likewise, but thin
+    lengths : draw edges to scale, if the tree has lengths
+    guide : rows for the taxa to follow where they can, from `taxon_rows` of another tree
+    """
+    tree = consensus.tree
+    to_scale = lengths and layout.has_lengths(tree)
+    x = layout.depths(tree) if to_scale else layout.steps(tree)
+    y, above = layout.node_rows(tree, guide), tree.parent[:-1]
+    points = np.column_stack([x, y])
+    corners = np.column_stack([x[above], y[:-1]])
+    edges = np.stack([points[above], corners, points[:-1]], axis=1)
+    ax.add_collection(LineCollection(list(edges), colors=INK, linewidths=0.8))
+    for nodes, width in (tinted, 1.3), (marked, 3):
+        if nodes is not None:
+            ax.add_collection(LineCollection(list(edges[nodes[:-1], 1:]), colors=color, lw=width))
+
+    size = _label_tips(ax, tree, x, y)
+    if size >= SMALLEST_TEXT:
+        for node in np.flatnonzero(np.isfinite(consensus.support)):
+            place = x[node] - 0.008 * x.max(), y[node] - 0.06
+            text = f"{100 * consensus.support[node]:.0f}"
+            ax.text(*place, text, size=0.8 * size, color=INK, ha="right", va="bottom")
+    if to_scale:
+        ax.xaxis.set_visible(True)
+        ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= x.max()])
+        ax.spines["bottom"].set(visible=True, bounds=(0, x.max()))
+
+
+def draw_cloud(
+    ax: Axes,
+    trees: TreeSet,
+    consensus: Consensus,
+    *,
+    color: str = BLUE,
+    guide: Values | None = None,
+) -> None:
+    """Draw up to 200 of the trees as faint cladograms under their consensus, rooted as it is.
+
+    `guide` is as in `draw_consensus`.
+    """
+    tree = consensus.tree
+    rows = layout.taxon_rows(tree, guide)
+    sample = trees[layout.cloud_sample(np.flatnonzero(np.diff(trees.offsets) > 1), len(trees.taxa))]
+    # One broken line for each tree draws much faster than one line for each edge.
+    lines = [
+        np.insert(edges, 2, np.nan, axis=1).reshape(-1, 2)
+        for edges in layout.cloud_edges(sample, tree, rows)
+    ]
+    cloud = LineCollection(lines, colors=color, lw=0.8, alpha=layout.cloud_opacity(len(sample)))
+    ax.add_collection(cloud)
+    ax.add_collection(
+        LineCollection(list(layout.slanted_edges(tree, rows)), colors=INK, linewidths=0.9)
+    )
+    _label_tips(ax, tree, np.full(len(tree.taxon), 1.01), rows[tree.taxon])
+
+
+def _label_tips(ax: Axes, tree: TreeSet, x: Values, y: Values) -> float:
+    """Frame the tree with room for its names, write them, and give their size in points."""
+    tips = np.flatnonzero(tree.taxon >= 0)
+    names = [tree.taxa[taxon] for taxon in tree.taxon[tips]]
+    width, height = np.array(ax.bbox.size) * 72 / ax.figure.dpi
+    letters = 0.62 * (max(map(len, names)) + 1)
+    size = min(9.0, 0.85 * height / len(tips), 0.55 * width / letters)
+    room = size * letters / width if size >= SMALLEST_TEXT else 0.0
+    ax.set(xlim=(-0.03 * x.max(), x.max() / (1 - room)), ylim=(len(tips) - 0.4, -0.6))
+    ax.xaxis.set_visible(False)
+    ax.yaxis.set_visible(False)
+    ax.spines[:].set_visible(False)
+    if size >= SMALLEST_TEXT:
+        for tip, name in zip(tips, names, strict=True):
+            ax.text(x[tip], y[tip], f" {name}", size=size, va="center", parse_math=False)
+    return size

@@ -1,0 +1,1 @@
+"""The experiments of the config: pairs of species trees, from NNI to the summary."""

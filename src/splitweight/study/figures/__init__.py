@@ -1,0 +1,1 @@
+"""A module of figures for each kind of experiment."""

@@ -1,0 +1,192 @@
+"""Every result that a config asks for, with its job's settings and its identity.
+
+An identity is a hash of all that a result depends on: settings, code, users' files, and the
+identities of the results before it. Each has an empty file in `identities/`, which the rules take
+as an input. So a folder of results knows by itself what is out of date, wherever it is copied.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from splitweight._compiled.fingerprint import PACKAGE, fingerprint
+from splitweight.io.folder import checksum
+from splitweight.report.contents import FILES
+from splitweight.study.blocks import blocks
+from splitweight.study.config_checks import Config
+from splitweight.study.experiments.pairs.design import heatmap_figures, is_imbalanced
+from splitweight.study.kinds import KINDS, Kind
+from splitweight.study.record import Record, stamp_of
+from splitweight.trees.options import ReadOptions
+from splitweight.trees.sources import input_files
+
+BAOBAB_TREES = "baobab/gene_trees.tsv"
+
+
+class Result(NamedTuple):
+    identity: str
+    settings: str  # sorted JSON, as Snakemake compares params by their text
+
+
+class Plan:
+    """Paths count from the folder of results.
+
+    Attributes
+    ----------
+    results : by their paths
+    targets : the results that a user reads
+    parts : what is recorded of each name in `run`, and of the earlier ones that the folder keeps
+    scores, distances : the blocks behind summary.tsv and table2.tsv
+    heatmaps : the names of those figures
+    """
+
+    def __init__(self, config: Config, root: Path, earlier: Record) -> None:
+        self._config, self._root = config, root
+        self._blocks = blocks(config["replicates"], config["block_size"])
+        self.results: dict[str, Result] = {}
+        self.targets: list[str] = []
+        self.parts: dict[str, dict[str, Any]] = {} if config["replace"] else earlier.whole_parts()
+        for name in config["run"]:
+            if name in config["experiments"]:
+                self._pairs(name, config["experiments"][name])
+            elif name in config["datasets"]:
+                self._dataset(name, config["datasets"][name])
+            else:
+                self._kind(KINDS[name])
+        self._summaries()
+
+    def stamps(self, paths: Iterable[str]) -> list[str]:
+        return sorted({stamp_of(self.results[path].identity) for path in paths})
+
+    def to_record(self) -> dict[str, Any]:
+        files = {path: result.identity for path, result in self.results.items()}
+        return {"config": self._config, "parts": self.parts, "files": files}
+
+    def _add(self, paths: Sequence[str], script: str, *sources: object, **settings: Any) -> str:
+        """Plan what a script makes from these sources and settings. Gives the identity."""
+        # A file counts by its content, which is among the sources, and not by its place.
+        meaning = {key: value for key, value in settings.items() if key != "trees"}
+        identity = digest([script, fingerprint(self._root / "scripts" / script), sources, meaning])
+        self.results |= dict.fromkeys(paths, Result(identity, json.dumps(settings, sort_keys=True)))
+        self.targets += [p for p in paths if p.startswith(("tables/", "figures/", "datasets/"))]
+        return identity
+
+    def _in_blocks(self, folder: str, name: str, suffix: str = "tsv.gz") -> list[str]:
+        return [f"{folder}/{name}/{block}.{suffix}" for block in self._blocks]
+
+    def _pairs(self, name: str, experiment: Config) -> None:
+        def add(paths: list[str], script: str, before: object, *keys: str) -> str:
+            chosen = {key: experiment[key] for key in keys if key in experiment}
+            return self._add(paths, script, name, before, seed=seed, experiment=chosen)
+
+        seed, source = self._config["seed"], experiment["species_trees"]
+        file = _contents([Path(source["file"])] if "file" in source else [])
+        keys = "species_trees", "edge_weights"
+        species = add([f"species_trees/{name}.nwk"], "species_trees.py", file, *keys)
+        if "nni" in source:
+            species = add([f"nni/{name}.nwk"], "nni.py", species, "species_trees")
+        keys, paths = ("edge_weights", "pairs"), self._in_blocks("gene_trees", name, "pickle")
+        trees = add(paths, "gene_trees.py", species, *keys, "sample_sizes")
+        weights = self._add(self._in_blocks("embeddings", name, "pickle"), "embed.py", trees)
+        scores, methods = self._in_blocks("scores", name), self._config["methods"]
+        made = {"scores": self._add(scores, "score.py", weights, seed=seed, methods=methods)}
+        distances = self._in_blocks("distances", name) if experiment.get("robinson_foulds") else []
+        made["distances"] = self._add(distances, "compare_distances.py", trees)
+        self.parts[name] = {
+            "seed": seed,
+            "replicates": self._config["replicates"],
+            "experiment": experiment,
+            "methods": methods,
+            "identities": made,
+            "scores": scores,
+            "distances": distances,
+        }
+
+    def _summaries(self) -> None:
+        """These have the experiments of earlier runs too, so that a shorter `run` loses none."""
+        names = dict.fromkeys([*self._config["experiments"], *sorted(self.parts)])
+        held = {n: self.parts[n] for n in names if "experiment" in self.parts.get(n, {})}
+        run = held.keys() & set(self._config["run"])
+        self.scores = [path for part in held.values() for path in part["scores"]]
+        self.distances = [path for part in held.values() for path in part["distances"]]
+
+        def sources(stage: str, among: Iterable[str]) -> dict[str, object]:
+            return {n: (held[n]["identities"][stage], held[n]["replicates"]) for n in among}
+
+        means = fingerprint(self._root / "scripts/summary.py")
+        if run:
+            self._add(["tables/summary.tsv"], "summary.py", sources("scores", held))
+        if run & set(compared := [name for name in held if held[name]["distances"]]):
+            self._add(["tables/table2.tsv"], "table2.py", sources("distances", compared))
+        if run & set(unequal := [n for n in held if is_imbalanced(held[n]["experiment"])]):
+            self._add(["tables/table3.tsv"], "table3.py", means, sources("scores", unequal))
+
+        self.heatmaps = []
+        experiments = {name: part["experiment"] for name, part in held.items()}
+        for name, figure in heatmap_figures(self._config, experiments).items():
+            if run & (shown := {sample["experiment"] for sample in figure["samples"]}):
+                drawn = self._elsewhere(["summary"]) or (means, sources("scores", shown))
+                self._add(figure_files(name), "heatmaps.py", name, drawn, **figure)
+                self.heatmaps.append(name)
+
+    def _kind(self, kind: Kind) -> None:
+        settings = {"seed": self._config["seed"], **self._config.get(kind.section, {})}
+        self.parts[kind.name] = {"settings": dict(settings)}
+        part = self.parts[kind.name]
+        trees, source = self._baobab_trees(settings) if kind.name == "baobab" else ({}, None)
+        code, tables = kind.path("experiments"), [f"tables/{name}.tsv" for name in kind.tables]
+        if kind.is_replicated:
+            paths = self._in_blocks("scores", kind.name)
+            rows = fingerprint(code, "score_replicate"), fingerprint(code, "COLUMNS")
+            scores = self._add(paths, "kind_block.py", kind.name, rows, **settings)
+            part |= {"replicates": self._config["replicates"], "scores": paths}
+            source = scores, part["replicates"], fingerprint(code, "summarise")
+            made = self._add(tables, "kind_tables.py", source)
+        else:
+            source = source, fingerprint(code, "tables")
+            made = self._add(tables, "kind_tables.py", kind.name, source, **settings, **trees)
+        figures = [path for name in kind.figures for path in figure_files(name)]
+        drawing = fingerprint(kind.path("figures"), "draw")
+        self._add(
+            figures, "kind_figures.py", self._elsewhere(kind.tables) or made, drawing, **trees
+        )
+
+    def _baobab_trees(self, settings: Config) -> tuple[dict[str, str], Any]:
+        """The setting that names the shipped trees, unless they are estimated; and their source."""
+        alignments = settings.pop("alignments")
+        if not settings.pop("estimate"):
+            shipped = self._root / "workflow/resources/baobab_gene_trees.tsv"
+            return {"trees": str(shipped)}, _contents([shipped])
+        files = _contents([Path(alignments), *sorted(Path(alignments).glob("**/*"))])
+        made = self._add([BAOBAB_TREES], "baobab_gene_trees.py", files, alignments=alignments)
+        return {}, made
+
+    def _dataset(self, name: str, dataset: Config) -> None:
+        settings = {"seed": self._config["seed"]} | dataset
+        reading = ReadOptions(
+            **{key: dataset[key] for key in ReadOptions.declared() & dataset.keys()}
+        )
+        files = _contents(input_files(dataset["trees"], reading))
+        templates = _contents(sorted((PACKAGE / "report/templates").iterdir()))
+        paths = [f"datasets/{name}/{file}" for file in FILES]
+        self._add(paths, "dataset_clusters.py", name, files, templates, **settings)
+        self.parts[name] = {"settings": settings}
+
+    def _elsewhere(self, tables: Iterable[str]) -> list[tuple[str, str]]:
+        """The contents of these tables, if figures are drawn from another folder's."""
+        folder = self._config.get("summaries")
+        return _contents(Path(folder, f"{name}.tsv") for name in tables) if folder else []
+
+
+def figure_files(name: str) -> list[str]:
+    return [f"figures/{name}.png", f"figures/{name}.pdf"]
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _contents(paths: Iterable[Path]) -> list[tuple[str, str]]:
+    return [(path.name, checksum(path)) for path in paths if path.is_file()]

@@ -1,0 +1,1 @@
+"""The inside of the tree reader: finding trees in text, parsing and checking them."""
