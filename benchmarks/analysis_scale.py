@@ -4,7 +4,6 @@ python benchmarks/analysis_scale.py [TREES TAXA DELETED]
 """
 
 import sys
-from dataclasses import replace
 
 from harness import measure, print_row  # isort: skip
 
@@ -12,11 +11,11 @@ import numpy as np
 
 from splitweight.analysis.pipeline import cluster_trees
 from splitweight.clusterers.scores import adjusted_rand_index, contingency
+from splitweight.simulate.gene_trees import gene_trees_of
 from splitweight.simulate.noise import add_noise
 from splitweight.simulate.species_trees import (
     random_species_tree,
 )
-from splitweight.simulate.topologies import simulate_topologies
 from splitweight.trees.edit import drop_tips
 from splitweight.trees.treeset import concatenate
 
@@ -31,14 +30,13 @@ CASES = [
 
 
 def gene_trees(n_trees, n_taxa, deleted, rng):
-    """Coalescent topologies of K species trees, with random lengths."""
+    """Noisy gene trees of K species trees."""
     sizes = np.bincount(np.arange(n_trees) % K)
     parts = []
     for size in sizes:
         species = random_species_tree(n_taxa, rng)
-        parts.append(simulate_topologies(species, size, rng))
-    trees = concatenate(parts)
-    trees = add_noise(replace(trees, length=rng.exponential(size=len(trees.length))), rng)
+        parts.append(gene_trees_of(species, size, rng))
+    trees = add_noise(concatenate(parts), rng)
     if deleted:
         trees = drop_tips(trees, rng.random(len(trees.taxon)) < deleted)
     return trees, np.repeat(np.arange(K), sizes)

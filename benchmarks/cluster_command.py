@@ -25,7 +25,6 @@ import numpy as np
 COMMAND = Path(sys.executable).with_name("splitweight")
 SMALL = [(300, 16), (300, 50)]
 LARGE = [(100_000, 100), (1000, 2000)]
-MOST_TAXA_FOR_MSPRIME = 200  # past it, coalescent topologies get random lengths
 SEED = 20270102
 
 
@@ -33,24 +32,18 @@ def simulate(path: Path, n_trees: int, n_taxa: int) -> None:
     """Write gene trees of two species trees, half and half, with lengths as IQ-TREE rounds them."""
     from dataclasses import replace
 
-    from splitweight.simulate.gene_trees import simulate_gene_trees
+    from splitweight.simulate.gene_trees import gene_trees_of
     from splitweight.simulate.noise import add_noise
     from splitweight.simulate.species_trees import (
         random_species_tree,
-        with_uniform_lengths,
     )
-    from splitweight.simulate.topologies import simulate_topologies
     from splitweight.trees.write import newick
 
     rng = np.random.default_rng([SEED, n_trees, n_taxa])
     with path.open("w") as file:
         for _ in range(2):
             species = random_species_tree(n_taxa, rng)
-            if n_taxa <= MOST_TAXA_FOR_MSPRIME:
-                trees = simulate_gene_trees(species, n_trees // 2, seed=rng)
-            else:
-                trees = simulate_topologies(species, n_trees // 2, rng)
-                trees = with_uniform_lengths(trees, 0.1, 3, rng)
+            trees = gene_trees_of(species, n_trees // 2, rng)
             trees = add_noise(trees, rng)
             trees = replace(trees, length=(trees.length / 100).round(10))
             file.writelines(f"{line}\n" for line in newick(trees))

@@ -2,4 +2,4 @@ from splitweight.study.jobs import job
 from splitweight.study.experiments._baobab_trees import estimate_gene_trees
 
 with job(snakemake.log[0], snakemake.params.settings) as settings:
-    estimate_gene_trees(settings["alignments"], snakemake.output[0], threads=snakemake.threads)
+    estimate_gene_trees(output=snakemake.output[0], **settings, threads=snakemake.threads)

@@ -4,6 +4,7 @@ from .analysis.result import ClusterResult as ClusterResult
 from .analysis.result import DistinguishingSplit as DistinguishingSplit
 from .analysis.result import Evidence as Evidence
 from .analysis.result import GroupTest as GroupTest
+from .analysis.result import Move as Move
 from .analysis.result import TreeMap as TreeMap
 from .clusterers.estimators import DiagonalGMM as DiagonalGMM
 from .clusterers.estimators import Ward as Ward

@@ -57,7 +57,7 @@ def test_two_quartets_are_two_clusters_and_the_third_resolution_is_none():
 def test_many_random_trees_are_not_a_second_history():
     result = cluster_trees(mixture([140, *[1] * 60])[0])
     assert result.k == 1
-    assert "no history of its own" in result.evidence.summary
+    assert not any(test.divides for test in result.evidence.tests)
 
 
 def test_describes_each_cluster():

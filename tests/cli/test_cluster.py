@@ -45,7 +45,9 @@ def genes(tmp_path_factory):
 def out(genes, tmp_path_factory):
     folder = tmp_path_factory.mktemp("run") / "new" / "out"
     done = cluster(genes, "-o", folder, "--outgroup", "o")
-    assert done.stdout == "Of 43 trees, 42 fall into 2 clusters of 30 and 12; 1 was set aside.\n"
+    assert done.stdout.startswith(
+        "Of 43 trees, 42 fall into 2 clusters of 30 and 12; 1 was set aside.\n"
+    )
     return folder
 
 
@@ -111,7 +113,7 @@ def test_run_json_records_the_run(genes, out):
     ]
     assert {"splitweight", "python", "numpy"} <= set(run["versions"])
     assert {*run["outputs"], "run.json"} == {name for name, data in contents(out).items() if data}
-    assert [path.read_bytes()[:5] for path in out.glob("figures/*")] == [b"%PDF-"] * 5
+    assert [path.read_bytes()[:5] for path in out.glob("figures/*")] == [b"%PDF-"] * 6
 
 
 def test_the_same_seed_gives_the_same_bytes(genes, out, tmp_path):

@@ -33,3 +33,12 @@ def test_a_drawn_seed_is_reported():
 )
 def test_a_faulty_species_tree_is_not_passed_over(species, message):
     assert message in simulate(species).stderr
+
+
+def test_a_network_with_individuals(tmp_path):
+    network = "((a:2,(b:1)#H1:1::0.88):1,((#H1:0.5::0.12,c:1.5):0.5,d:2):1);"
+    expected = list(newick(simulate_gene_trees(network, 5, individuals=2, seed=7)))
+    (path := tmp_path / "network.nwk").write_text(network)
+    options = ["-n", "5", "--seed", "7", "--individuals", "2"]
+    assert CliRunner().invoke(main, ["simulate", str(path), *options]).stdout.split() == expected
+    assert simulate(network, *options).stdout.split() == expected

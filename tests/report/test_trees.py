@@ -15,14 +15,14 @@ TREES = "((a:1,b:1):2,c:1,('$\\x$':1,o:4):1);" * 3 + "((a:1,c:1):2,b:1,('$\\x$':
 def test_consensus_shows_names_supports_and_marks():
     summary = consensus(parse_trees(TREES)).rooted("o")
     ax = Figure().subplots()
-    draw_consensus(ax, summary, marked=summary.support < 1, lengths=True)
+    draw_consensus(ax, summary, marked=summary.support < 1)
     ax.figure.savefig(io.BytesIO())  # would fail if the name were taken for a formula
     places = {text.get_text().strip(): text.get_position() for text in ax.texts}
     assert set(places) == {"a", "b", "c", "o", "$\\x$", "75", "100"}
-    assert places["o"] == (2, 0)
-    assert places["a"][0] == 6
+    assert places["o"] == (1, 0)
+    assert places["a"][0] == 1
     ((start, end),) = ax.collections[1].get_segments()
-    assert end - start == pytest.approx([2, 0])
+    assert end - start == pytest.approx([0.25, 0])
 
 
 def test_cloud_has_every_edge_of_every_tree_rooted_on_the_outgroup():

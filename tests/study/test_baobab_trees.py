@@ -82,6 +82,8 @@ def test_estimation(folder, tmp_path):
     assert trees.presence().sum(axis=1).tolist() == [9, 8]
     splits = find_splits(trees)
     assert splits.weights.toarray()[:, splits.labels().index("Adi001,Aga001")].min() > 0.1
+    estimate_gene_trees(folder, tmp_path / "all.tsv", all_accessions=True, threads=2)
+    assert read_trees(tmp_path / "all.tsv").taxa == (*SPECIES, "Spare")
 
 
 @needs_iqtree

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 from splitweight.errors import InputError
-from splitweight.simulate.gene_trees import simulate_gene_trees
+from splitweight.simulate.gene_trees import gene_trees_of, simulate_gene_trees
 from splitweight.simulate.species_trees import (
     birth_death_topology,
     with_uniform_lengths,
 )
-from splitweight.simulate.topologies import simulate_topologies
 from splitweight.trees.consensus import consensus
 from splitweight.trees.edit import drop_tips
 from splitweight.trees.read import parse_trees, read_trees
@@ -138,7 +137,7 @@ def test_a_rare_taxon_is_placed_by_the_trees_that_have_it():
 def test_patchy_discordant_trees_give_a_valid_tree(seed):
     rng = np.random.default_rng(seed)
     species = species_tree(int(rng.integers(5, 20)), seed, 0.01, 1)
-    trees = simulate_topologies(species, int(rng.integers(3, 30)), rng)
+    trees = gene_trees_of(species, int(rng.integers(3, 30)), rng)
     dropped = (rng.random(len(trees.taxon)) < rng.uniform(0, 0.5)) & (trees.taxon >= 0)
     trees = drop_tips(trees, dropped)
     found = consensus(trees)

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from splitweight.simulate.species_trees import birth_death_topology, with_uniform_lengths
 from splitweight.trees.edit import collapse_edges, drop_tips
-from splitweight.trees.quartets import deviations, quartets_around, resolve, sample_quartets
+from splitweight.trees.quartet_sampling import quartets_around, sample_quartets
+from splitweight.trees.quartets import deviations, resolve, resolve_each, resolve_with_paths
 from splitweight.trees.read import parse_trees
 from splitweight.trees.write import newick
 
@@ -44,6 +45,23 @@ def test_resolve_follows_the_definition(seed):
     named = np.array(trees.taxa)[quartets].tolist()
     expected = [list(by_definition(text, named)) for text in newick(trees)]
     assert resolve(trees, quartets).tolist() == expected
+    which = rng.integers(len(trees), size=60)
+    assert (
+        resolve_each(trees, which, quartets).tolist()
+        == np.array(expected)[which, range(60)].tolist()
+    )
+
+
+@given(st.integers(0, 10**6))
+def test_the_middle_path_follows_the_four_point_formula(seed):
+    rng = np.random.default_rng(seed)
+    trees = with_uniform_lengths(parse_trees(birth_death_topology(7, rng)), 0.1, 1, rng)
+    tree = dendropy.Tree.get(data=next(newick(trees)), schema="newick")
+    apart, quartet = tree.phylogenetic_distance_matrix(), rng.choice(7, 4, replace=False)
+    a, b, c, d = (tree.taxon_namespace.get_taxon(trees.taxa[i]) for i in quartet)
+    sums = [apart(a, b) + apart(c, d), apart(a, c) + apart(b, d), apart(a, d) + apart(b, c)]
+    path = resolve_with_paths(trees, quartet[None].astype(np.int32))[1].item()
+    assert path * trees.length[:-1].mean() == pytest.approx(np.ptp(sums) / 2, rel=1e-4)
 
 
 @given(st.integers(0, 10**6))
@@ -66,7 +84,7 @@ def test_a_quartet_around_an_edge_spans_that_edge_alone(seed):
 )
 def test_rooting_and_unary_nodes_do_not_matter(text):
     trees = parse_trees(text)
-    quartets = sample_quartets(trees, 20, np.random.default_rng(1))
+    quartets = sample_quartets(trees, np.random.default_rng(1))
     assert len(quartets) and (resolve(trees, quartets) == 1).all()
     orders = np.array(list(permutations(range(4))), dtype=np.int32)
     assert resolve(trees, orders)[0].tolist() == [row.index(row[0] ^ 1) for row in orders.tolist()]

@@ -16,3 +16,14 @@ rule baobab_gene_trees:
         settings=settings(BAOBAB_TREES),
     script:
         "../../scripts/baobab_gene_trees.py"
+
+
+use rule baobab_gene_trees as all_baobab_gene_trees with:
+    input:
+        identity(ALL_BAOBAB_TREES),
+    output:
+        f"{OUT}/{ALL_BAOBAB_TREES}",
+    log:
+        f"{LOGS}/all_baobab_gene_trees.log",
+    params:
+        settings=settings(ALL_BAOBAB_TREES),

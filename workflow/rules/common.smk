@@ -14,7 +14,7 @@ from splitweight.study.blocks import replicates_of
 from splitweight.study.config import load_config
 from splitweight.study.experiments.pairs.design import workload
 from splitweight.study.kinds import KINDS
-from splitweight.study.plan import BAOBAB_TREES, Plan, digest, figure_files
+from splitweight.study.plan import ALL_BAOBAB_TREES, BAOBAB_TREES, Plan, digest, figure_files
 from splitweight.study.record import Record, stamp_of
 
 

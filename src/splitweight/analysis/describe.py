@@ -49,7 +49,9 @@ def describe(
     firmness, stability = _resample(space, labels, again, rng, tick)
     clusters = []
     for cluster, stable in enumerate(stability.tolist()):
-        clusters.append(_cluster(cluster, labels, prepared.splits, prepared.states, stable, rng))
+        clusters.append(
+            _cluster(cluster, labels, prepared.all_splits, prepared.states, stable, rng)
+        )
         tick()
     is_usable = ~np.isin(np.arange(len(labels)), list(prepared.unusable))
     return Described(tuple(clusters), firmness, _map(space, is_usable, rng))

@@ -25,23 +25,6 @@ def nearest(blocks: Iterable[csr_array], centers: Floats) -> Labels:
     return np.concatenate([(norms - 2 * (rows @ columns)).argmin(axis=1) for rows in blocks])
 
 
-def settle(rows: csr_array, labels: Labels, rounds: int = 10) -> Labels:
-    """K-means from these labels, in which a row does not count towards its own centre.
-
-    In many dimensions a row otherwise holds itself in the cluster where it is.
-    """
-    norms, each = rows.power(2).sum(axis=1), np.arange(len(labels))
-    for _ in range(rounds):
-        centers, size = centroids(rows, labels), np.bincount(labels)[labels]
-        distances = norms[:, None] + (centers**2).sum(axis=1) - 2 * (rows @ centers.T)
-        distances[each, labels] *= (size / np.maximum(size - 1, 1)) ** 2
-        moved = distances.argmin(axis=1)
-        if (moved == labels).all() or len(np.unique(moved)) < len(centers):
-            break
-        labels = moved
-    return labels
-
-
 def by_size(labels: NDArray[np.integer]) -> Labels:
     """The same clusters numbered from 0, largest first, and of equal ones the earliest.
 

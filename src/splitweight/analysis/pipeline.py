@@ -1,5 +1,6 @@
-"""The whole analysis, a line of stages: prepare > screen > place > assign > describe."""
+"""The whole analysis, a line of stages: prepare > screen > place > assign > move > describe."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,11 +10,13 @@ from tqdm import tqdm
 from splitweight.analysis.clusters.assign import assign
 from splitweight.analysis.describe import describe
 from splitweight.analysis.linalg import Labels
+from splitweight.analysis.moves.find import find_moves
 from splitweight.analysis.options import Options
 from splitweight.analysis.place import place
 from splitweight.analysis.prepare import prepare
 from splitweight.analysis.result import ClusterResult
 from splitweight.analysis.screen import screen
+from splitweight.trees.rooting import outgroup_mask
 from splitweight.trees.treeset import TreeSet
 
 
@@ -27,17 +30,17 @@ def cluster_trees(
     params: dict[str, Any] | None = None,
     keep_outliers: bool = False,
     max_k: int = Options.max_k,
+    outgroup: str | Sequence[str] = (),
     seed: int = Options.seed,
     progress: bool = False,
 ) -> ClusterResult:
-    """Find how many histories gene trees hold, which tree follows which, and how they differ.
+    """Find how many histories gene trees hold, which tree follows which, and what moved where.
 
     Parameters
     ----------
     trees : from `read_trees`. They may lack taxa or lengths; `notes` in the result says what was
         done about it.
-    k : the number of clusters. By default it is chosen against a null of one species tree with
-        incomplete lineage sorting, and can be 1.
+    k : the number of clusters. By default the trees decide, and may say 1.
     method : `recommended`; `paper` (K-means on z-scores, with outliers kept); `kmeans`; `gmm`;
         `ward`, `average`, `complete` or `single`; `dbscan`, `hdbscan` or `spectral`. From
         `average` on, a method takes at most 10,000 trees.
@@ -47,6 +50,7 @@ def cluster_trees(
     params : further arguments for the method's scikit-learn estimator, such as `{"eps": 0.8}`
     keep_outliers : cluster outliers with the rest; they may then form a cluster of their own
     max_k : where the search for K stops
+    outgroup : the taxon or taxa at the root. It changes only how moves are named and rooted.
     seed : the same seed gives the same result
     progress : show progress on standard error
 
@@ -59,7 +63,8 @@ def cluster_trees(
     if not isinstance(trees, TreeSet):
         raise TypeError(f"expected a TreeSet, as from read_trees, not {type(trees).__name__}")
     options = Options(k, method, scaling, pca, dict(params or {}), keep_outliers, max_k, seed)
-    rng = np.random.default_rng(options.seed)
+    root, rng = outgroup_mask(trees.taxa, outgroup), np.random.default_rng(options.seed)
+    names = np.array(trees.taxa, dtype=object)
     shape = "{desc}: step {n} [{elapsed}]"
     with tqdm(
         desc="Embedding", bar_format=shape, delay=2, leave=False, disable=not progress
@@ -69,6 +74,8 @@ def cluster_trees(
         placed = place(prepared, screened, options, rng)
         bar.set_description_str("Choosing K", refresh=False)
         assigned = assign(prepared, screened, placed, options, rng, bar.update)
+        bar.set_description_str("Looking for moves", refresh=False)
+        moved = find_moves(prepared, assigned, root, rng, bar.update)
         bar.set_description_str("Describing the clusters", refresh=False)
         described = describe(prepared, placed, assigned, options, rng, bar.update)
     return ClusterResult(
@@ -78,10 +85,17 @@ def cluster_trees(
         firmness=described.firmness,
         clusters=described.clusters,
         evidence=assigned.evidence,
+        species_trees=moved.species_trees,
+        main_history=moved.main_history,
+        moves=moved.moves,
+        move_probabilities=moved.probabilities,
+        visible_share=moved.visible_share,
+        rogues=tuple(names[prepared.rogues.is_rogue]),
+        instability=prepared.rogues.instability,
         map=described.map,
         method=f"{options.clusterer.title}, on {placed.scaling}",
-        notes=(*prepared.notes, *placed.notes, *assigned.notes),
-        options=asdict(options),
+        notes=(*prepared.notes, *placed.notes, *assigned.notes, *moved.notes),
+        options=asdict(options) | {"outgroup": names[root].tolist()},
     )
 
 

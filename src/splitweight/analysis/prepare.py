@@ -5,22 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from splitweight.analysis.linkage import find_copies
 from splitweight.analysis.options import Options
+from splitweight.analysis.rogues import Rogues, find_rogues
 from splitweight.analysis.sampling import Indices, sample
 from splitweight.clusterers.methods import MAX_QUADRATIC_ROWS
 from splitweight.errors import InputError
 from splitweight.io.words import counted, listed
-from splitweight.trees.edit import collapse_edges
+from splitweight.trees.edit import collapse_edges, drop_tips
 from splitweight.trees.floors import unsupported_lengths
 from splitweight.trees.overlap import QUARTET, main_batch
-from splitweight.trees.quartets import States, resolve, sample_quartets
+from splitweight.trees.quartet_sampling import sample_quartets
+from splitweight.trees.quartets import States, resolve
 from splitweight.trees.splits import Splits, find_splits
 from splitweight.trees.treeset import TreeSet
 
 Reasons = dict[int, str]  # why a tree is set aside, by its index
 
 QUARTET_SOURCE_TREES = 1000
-MIN_QUARTETS = 500
 MAX_STRANGERS = 0.05  # the share of trees that may have other taxa than the rest
 
 
@@ -30,7 +32,9 @@ class Prepared:
 
     Attributes
     ----------
-    present, splits, states : the taxa, the splits and the quartets of each
+    trees, present, splits, states : each without the rogues; its taxa, splits and quartets
+    all_splits : with the rogues
+    is_copy : which trees repeat an earlier one
     unusable : why some say nothing that can be compared
     notes : what was done to them
     """
@@ -39,6 +43,9 @@ class Prepared:
     present: NDArray[np.bool_]
     splits: Splits
     states: States
+    all_splits: Splits
+    rogues: Rogues
+    is_copy: NDArray[np.bool_]
     unusable: Reasons
     notes: tuple[str, ...]
 
@@ -55,19 +62,38 @@ def prepare(given: TreeSet, options: Options, rng: np.random.Generator) -> Prepa
             f"{MAX_QUADRATIC_ROWS:,}, not {len(given):,}; thin them or use the default method"
         )
     unusable = _strangers(given)
-    trees, notes = (given, ()) if options.method == "paper" else _without_unsupported_edges(given)
-    present, splits = trees.presence(), find_splits(trees)
-    unusable |= _uninformative(splits, present.sum(axis=1))
+    trees, notes = (given, []) if options.method == "paper" else _without_unsupported_edges(given)
+    present, all_splits = trees.presence(), find_splits(trees)
+    unusable |= _uninformative(all_splits, present.sum(axis=1))
     usable = np.setdiff1d(np.arange(len(trees)), list(unusable))
     if not len(usable):
         raise InputError("nothing to cluster: no tree has at least 4 taxa and an inner edge")
+    is_copy = find_copies(all_splits)
+    if n_copies := int(is_copy[usable].sum()):
+        notes.append(
+            f"{n_copies:,} of {counted(len(usable))} are exact copies of others, lengths included. "
+            "All are clustered, but each set of copies counts as one locus in the tests."
+        )
 
-    source = trees[sample(usable, QUARTET_SOURCE_TREES, rng)]
-    states = resolve(trees, sample_quartets(source, MIN_QUARTETS, rng))
+    quartets = sample_quartets(trees[sample(usable, QUARTET_SOURCE_TREES, rng)], rng)
+    states, splits = resolve(trees, quartets), all_splits
+    rogues = find_rogues(trees, usable[~is_copy[usable]], quartets, states, rng)
+    if rogues.is_rogue.any():
+        states = states.compress(~rogues.is_rogue[quartets].any(axis=1), axis=1)
+        trees = drop_tips(trees, np.append(rogues.is_rogue, False)[trees.taxon])
+        if options.method != "paper":
+            present, splits = present & ~rogues.is_rogue, find_splits(trees)
+        names = np.array(trees.taxa)[rogues.is_rogue].tolist()
+        notes.append(
+            f"Rogue taxa, which land anywhere: {listed(names, 10)}. "
+            "They make no cluster or move, but are in the consensus; see taxa.tsv."
+        )
     silent = usable[np.count_nonzero(states, axis=1)[usable] == 0]
     reason = "too few taxa or inner edges to compare with the other trees"
     unusable |= dict.fromkeys(silent.tolist(), reason)
-    return Prepared(trees, present, splits, states, unusable, notes)
+    return Prepared(
+        trees, present, splits, states, all_splits, rogues, is_copy, unusable, tuple(notes)
+    )
 
 
 def _strangers(trees: TreeSet) -> Reasons:
@@ -89,16 +115,16 @@ def _strangers(trees: TreeSet) -> Reasons:
     return dict.fromkeys(strangers.tolist(), "it shares too few taxa with the other trees")
 
 
-def _without_unsupported_edges(given: TreeSet) -> tuple[TreeSet, tuple[str, ...]]:
+def _without_unsupported_edges(given: TreeSet) -> tuple[TreeSet, list[str]]:
     limits = unsupported_lengths(given)
     trees = collapse_edges(given, min_length=limits)
     changed = np.diff(trees.offsets) != np.diff(given.offsets)
     if limits is None or not changed.any():
-        return trees, ()
-    return trees, (
+        return trees, []
+    return trees, [
         f"Inner edges no longer than {limits[changed].max():.2g}, which programs write where no "
         f"site supports a split, were collapsed in {counted(int(changed.sum()))}.",
-    )
+    ]
 
 
 def _uninformative(splits: Splits, n_tips: NDArray[np.intp]) -> Reasons:

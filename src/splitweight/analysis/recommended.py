@@ -17,9 +17,10 @@ def recommended(weights: csr_array, k: int, *, rng: np.random.Generator) -> Star
     Shares remove a locus's rate, and the root keeps one long edge from outweighing the topology.
     `weights` are raw split weights, trees by splits.
     """
-    rows = scale(weights, DEFAULT_SCALING)
-    # A split of one tree alone likens it to no other, and ties it to the cluster that it starts in.
+    return kmeans(without_lone_columns(scale(weights, DEFAULT_SCALING)), k, n_init=STARTS, rng=rng)
+
+
+def without_lone_columns(rows: csr_array) -> csr_array:
+    """A split of one tree alone likens it to no other, and ties it to the cluster it starts in."""
     lone = np.bincount(rows.indices, minlength=rows.shape[1]) == 1
-    if lone.sum() > MAX_LONE_SHARE * rows.nnz and not lone.all():
-        rows = rows[:, ~lone]
-    return kmeans(rows, k, n_init=STARTS, rng=rng)
+    return rows[:, ~lone] if lone.sum() > MAX_LONE_SHARE * rows.nnz and not lone.all() else rows

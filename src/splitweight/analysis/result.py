@@ -53,52 +53,85 @@ class Cluster:
 
 @dataclass(frozen=True, eq=False)
 class GroupTest:
-    """Whether one group of trees divides more cleanly than one species tree can explain.
+    """Whether two groups of trees are two histories.
+
+    Where they resolve a quartet differently, a third resolution is left. Under one species tree,
+    the trees that show it, the mirror image, are as common as the rarer group.
 
     Attributes
     ----------
-    k : the number of clusters on trial
+    k : the number of clusters that the evidence supports
     cluster : which of them was tested, from 1, largest first
-    n_trees : its size
-    observed : the share of its variance in topology that lies along its best division in two
-    null : draws of that share under one species tree fitted to the group, by simulation
-    p_value : of `observed` among `null`
-    effect : `observed` over the mean of `null`, both taken as odds
-    separation : the gap between the two sides, in standard deviations within a side; at most 100
-    divides : whether the p-value and the effect call for another cluster, with no objection
-    objection : what else speaks against the division, such as too small a separation; or ""
+    against : the nearest larger cluster; or 0, for the best division of this one in two
+    n_trees : the cluster's size, without copies, and in a sample for large inputs
+    follow, mirror : how many trees follow the rarer group, and its mirror image
+    purity : the share of the rarer group that incomplete lineage sorting does not explain
+    separation : the gap between the groups, in standard deviations within a group; at most 100
+    p_value : of so great an excess over the mirror image, allowing for the search
+    divides : whether they are two clusters
     """
 
     k: int
     cluster: int
+    against: int
     n_trees: int
-    observed: float
-    null: NDArray[np.float64]
-    p_value: float
-    effect: float
+    follow: float
+    mirror: float
+    purity: float
     separation: float
+    p_value: float
     divides: bool
-    objection: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Why there are this many clusters: K rises from 1 until no cluster divides.
+    """Why there are this many clusters: every two are different histories, and none divides.
 
     Attributes
     ----------
     supported_k : the K that the tests support, also where the user gave another
-    tests : in the order of `k`, then `cluster`; none if there are too few trees to test
-    max_p_value, min_effect, min_separation : what a group must reach to divide
+    tests : between clusters, then within each; none if there are too few trees to test
+    max_p_value, min_purity, min_separation : what two groups must reach to be two clusters
+    trees_per_locus : how many neighbouring trees were counted as one locus; 1 without linkage
     summary : the conclusion in a sentence or two
     """
 
     supported_k: int
     tests: tuple[GroupTest, ...]
     max_p_value: float
-    min_effect: float
+    min_purity: float
     min_separation: float
+    trees_per_locus: float
     summary: str
+
+
+@dataclass(frozen=True)
+class Move:
+    """In some loci a clade has another place than in the main history, more often than by chance.
+
+    Attributes
+    ----------
+    move : its number, from 1, strongest first
+    cluster : the one that holds most of its loci
+    taxa, towards : the clade that moves, and the one that it joins
+    directed : whether the data tell that `taxa` moved, and not `towards`
+    share, share_low, share_high : of the clustered loci that follow it, with a 95% interval
+    p_value : allowing for the search
+    tree : the main history with this move, in Newick
+    reach : how far down the edge of `towards` it ends, in coalescent units; a rough figure
+    """
+
+    move: int
+    cluster: int
+    taxa: tuple[str, ...]
+    towards: tuple[str, ...]
+    directed: bool
+    share: float
+    share_low: float
+    share_high: float
+    p_value: float
+    tree: str
+    reach: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +164,14 @@ class ClusterResult:
         is one cluster; NaN for a tree set aside.
     clusters : in the order of their labels; at least one
     evidence : for the number of clusters
+    species_trees : one for each cluster, unrooted, with inner edges in coalescent units
+    main_history : the species tree from which the moves depart
+    moves : those that are significant at 0.05
+    move_probabilities : trees by moves: that the locus follows the move; NaN for a tree set aside
+    visible_share : the least share of loci in which a move across one typical edge would be found
+        four times in five
+    rogues : the taxa that land anywhere. They are in no species tree, and make no cluster or move.
+    instability : for each taxon of `trees.taxa`, from 0 to about 1 for one placed at random
     map : of tree space
     method : the clusterer and what it saw of the trees, in words
     notes : what was done to the trees, in plain sentences
@@ -143,6 +184,13 @@ class ClusterResult:
     firmness: NDArray[np.float64]
     clusters: tuple[Cluster, ...]
     evidence: Evidence
+    species_trees: TreeSet
+    main_history: TreeSet
+    moves: tuple[Move, ...]
+    move_probabilities: NDArray[np.float64]
+    visible_share: float
+    rogues: tuple[str, ...]
+    instability: NDArray[np.float64]
     map: TreeMap
     method: str
     notes: tuple[str, ...]

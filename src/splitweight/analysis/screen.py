@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from splitweight.analysis.options import Options
 from splitweight.analysis.prepare import Prepared, Reasons
 from splitweight.analysis.sampling import Indices
-from splitweight.trees.quartets import States, agreements
+from splitweight.trees.quartets import States, agreements, blocks
 from splitweight.trees.splits import Splits
 
 MIN_TREES_FOR_OUTLIERS = 20
@@ -31,7 +31,7 @@ def screen(prepared: Prepared, options: Options, rng: np.random.Generator) -> Sc
     if not options.keep_outliers:
         usable, n_tips = prepared.without(reasons), prepared.present.sum(axis=1)
         reasons |= _loners(prepared.states, usable, rng)
-        reasons |= _long_edges(prepared.splits, usable, n_tips)
+        reasons |= _long_edges(prepared.all_splits, usable, n_tips)
     return Screened(prepared.without(reasons), reasons)
 
 
@@ -67,14 +67,29 @@ def _loners(states: States, usable: NDArray[np.intp], rng: np.random.Generator) 
     if len(usable) < MIN_TREES_FOR_OUTLIERS:
         return {}
     reference = rng.choice(usable, min(len(usable), REFERENCE_TREES), replace=False)
-    place = -smallest_cluster(len(reference))  # a tree may meet itself
-    blocks = agreements(states, usable, reference)
-    closeness = np.concatenate([np.partition(block, place)[:, place] for block in blocks])
+    closeness = _closeness(states, usable, reference)
     usual = np.quantile(closeness, 0.25)
     if usual < MIN_USUAL_AGREEMENT:
         return {}
+    # A rare topology may be missing from the sample, so the suspects meet all the trees.
+    suspects = usable[closeness < usual / 2]
     reason = "outlier: its topology is unlike nearly all the others"
-    return dict.fromkeys(usable[closeness < usual / 2].tolist(), reason)
+    return dict.fromkeys(
+        suspects[_closeness(states, suspects, usable) < usual / 2].tolist(), reason
+    )
+
+
+def _closeness(states: States, trees: Indices, others: Indices) -> NDArray[np.float32]:
+    """Each tree's agreement with its few closest among the others, of which it may be one."""
+    n_closest = 1 + min(len(others) // 15, NEIGHBOURS)
+    closest = np.full((len(trees), n_closest), -np.inf, np.float32)
+    for part in blocks(others) if len(trees) else ():
+        found = [
+            np.partition(block, -min(n_closest, len(part)))[:, -n_closest:]
+            for block in agreements(states, trees, part)
+        ]
+        closest = np.sort(np.hstack([closest, np.vstack(found)]))[:, -n_closest:]
+    return closest[:, 0]
 
 
 def smallest_cluster(n_trees: int) -> int:

@@ -14,10 +14,11 @@ from splitweight.analysis.linalg import (
     nearest,
     top_eigenvectors,
 )
-from splitweight.analysis.recommended import STARTS, recommended
+from splitweight.analysis.recommended import STARTS, recommended, without_lone_columns
 from splitweight.analysis.sampling import Indices, sample
 from splitweight.clusterers.kmeans.yinyang import kmeans
 from splitweight.embed.scaling import scale, without_empty_columns
+from splitweight.trees.quartet_sampling import USUAL_QUARTETS
 from splitweight.trees.quartets import States, agreements, blocks, deviations, mean_corners
 
 STAND_INS = 10
@@ -53,6 +54,12 @@ class Space:
         else:
             starts = recommended(without_empty_columns(self.weights[trees]), k, rng=rng)
         return by_size(starts.labels[starts.best])
+
+    def polish(self, trees: Indices, labels: Labels) -> Labels:
+        """A few steps of K-means from these clusters of some core trees."""
+        rows = without_lone_columns(self.rows(trees))
+        start = centroids(rows, labels).astype(float)[None]
+        return by_size(kmeans(rows, start.shape[1], init=start, max_iter=2).labels[0])
 
     def extend(self, trees: Indices, labels: Labels) -> Labels:
         """A label for every tree: these for some core trees, and else the nearest cluster."""
@@ -105,6 +112,7 @@ def quartet_space(states: States, core: Indices, rng: np.random.Generator) -> Sp
     Each covariance comes from the trees that resolve both quartets, and each tree is placed by
     the quartets that it resolves.
     """
+    states = states[:, :USUAL_QUARTETS]
     reference = states[sample(core, MAX_REFERENCE_TREES, rng)]
     mean = mean_corners(reference)
     centered, known = deviations(reference, mean), (reference > 0).astype(np.float32)

@@ -26,17 +26,17 @@ from splitweight.trees.options import ReadOptions
     "--outgroup",
     multiple=True,
     metavar="A,B,...",
-    help="Root the consensus trees and clouds on these taxa. The clusters do not change.",
+    help="Root the trees and the network on these taxa. The clusters do not change.",
 )
 @options_of(Options)
 @options_of(ReadOptions)
 def command(
     sources: tuple[str, ...], outdir: Path, outgroup: tuple[str, ...], **options: Any
 ) -> None:
-    """Find which gene trees share a history, and how the histories differ.
+    """Find which gene trees share a history, and what moved where in which loci.
 
     TREES are Newick or NEXUS files, folders of them, or - for standard input. Start with
-    DIR/report.html; DIR/clusters.tsv has each tree's cluster.
+    DIR/report.html; DIR/clusters.tsv has each tree's cluster, and DIR/moves.tsv the moves.
     """
     click.echo(cluster_files(sources, outdir, outgroup, options))
     click.echo(f"Report: {outdir / PAGE}", err=True)

@@ -25,3 +25,11 @@ def shortened(text: str) -> str:
     """A piece of a file, quoted for a message."""
     text = text.strip()
     return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def p_equals(p_value: float) -> str:
+    """
+    >>> p_equals(0.0234), p_equals(1e-9)
+    ('p = 0.023', 'p < 0.001')
+    """
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"

@@ -6,10 +6,10 @@ from splitweight.io.folder import ResultsFolder
 
 PAGE = "report.html"
 TREES_FOLDER = "cluster_trees"
-FIGURES = ("map", "consensus", "clouds", "evidence", "order")
+FIGURES = ("moves", "map", "consensus", "clouds", "evidence", "order")
 FILES = (
-    *("clusters.tsv", "summary.tsv", "splits.tsv", "evidence.tsv"),
-    *("consensus.nwk", "medoids.nwk", PAGE),
+    *("clusters.tsv", "summary.tsv", "splits.tsv", "evidence.tsv", "moves.tsv", "taxa.tsv"),
+    *("consensus.nwk", "medoids.nwk", "species_trees.nwk", "network.nwk", PAGE),
     *(f"figures/{name}.pdf" for name in FIGURES),
 )
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from splitweight.analysis.result import ClusterResult
 from splitweight.io.words import counted
-from splitweight.report.trees import INK, draw_cloud, draw_consensus
+from splitweight.report.network import Rooted
+from splitweight.report.trees import INK, draw_cloud, draw_consensus, draw_history
 from splitweight.report.views import MOST_DRAWN, ClusterView, color_of
-from splitweight.report.wording import verdict
+from splitweight.report.wording import on_moves, statement, verdict
 
 # Past this many trees, points become a picture within the PDF.
 MOST_VECTOR_POINTS = 5000
@@ -78,23 +79,37 @@ def cloud_figure(views: list[ClusterView]) -> Figure:
 
 
 def evidence_figure(result: ClusterResult) -> Figure:
-    """For each tested group, how cleanly it divides beside what one species tree gives."""
+    """For each test, the trees that follow the rarer group beside those of its mirror image."""
     tests = result.evidence.tests
     figure, ax = _page(9.7, 1.3 + 0.35 * max(len(tests), 2), left=2.3, right=3.1)
-    ax.set_title("Observed (dot) and simulated from one species tree (grey)")
+    ax.set_title("The rarer group (dark) and its mirror image (light)")
     if not tests:
         ax.text(0.5, 0.5, "Too few trees to test", ha="center")
         ax.set_axis_off()
     for row, test in enumerate(tests):
-        ax.plot(test.null, np.full(len(test.null), row), "|", color="#999999", alpha=0.6)
-        ax.plot(test.observed, row, "o", color=INK, mfc=INK if test.divides else "white")
-        outcome = textwrap.fill(verdict(test, result.evidence), 45)
+        ax.barh([row - 0.17, row + 0.17], [test.follow, test.mirror], 0.34, color=[INK, "#bbbbbb"])
+        outcome = verdict(test, result.evidence)
         ax.text(1.03, row, outcome, transform=ax.get_yaxis_transform(), va="center")
-    names = [f"K = {t.k}, group {t.cluster} ({counted(t.n_trees, 'tree')})" for t in tests]
+    names = [
+        f"Cluster {t.cluster} {f'against {t.against}' if t.against else 'in two'}" for t in tests
+    ]
     ax.set_yticks(range(len(tests)), names)
     ax.set(xlim=(0, None), ylim=(max(len(tests), 1) - 0.5, -0.5))
-    ax.set_xlabel("Share of the variance in topology along the group's best division in two")
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_xlabel("Trees. Under one species tree the two are equally common.")
+    return figure
+
+
+def moves_figure(result: ClusterResult, history: Rooted) -> Figure:
+    """The main history with an arrow for each move, over the same in words."""
+    lines = [f"{move.move}. {statement(move)}" for move in result.moves] or on_moves(result)
+    caption = "\n".join(textwrap.fill(line, 100) for line in lines)
+    foot = 0.3 + 0.16 * len(caption.splitlines())
+    height = min(max(0.22 * len(history.tree.taxa), 2.5), TALLEST_PAGE - 10) + foot + 0.4
+    figure = Figure(figsize=(7.5, height))
+    ax = figure.add_axes((0.04, foot / height, 0.92, 1 - (foot + 0.4) / height))
+    ax.set_title("The main history. An arrow leads from a clade to the one it joins.", loc="left")
+    draw_history(ax, history)
+    figure.text(0.04, 0.15 / height, caption, va="bottom")
     return figure
 
 

@@ -8,20 +8,23 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from numpy.typing import ArrayLike
 
 from splitweight.analysis.result import ClusterResult
-from splitweight.io.words import counted
+from splitweight.io.words import counted, p_equals
 from splitweight.report import tree_layout as layout
+from splitweight.report.network import Rooted
 from splitweight.report.views import ClusterView, color_of
-from splitweight.report.wording import headline, neighbour_agreement, verdict
+from splitweight.report.wording import headline, neighbour_agreement, on_moves, statement, verdict
 from splitweight.trees.support import split_states
 
 # A split is said to explain the map if the map explains this much of which trees have it.
 MIN_EXPLAINED = 0.7
 MIN_TREES_A_SIDE = 10
+TREE_WIDTH, ROW_HEIGHT = 520, 24
 
 
 def render_report(
     result: ClusterResult,
     views: list[ClusterView],
+    history: Rooted,
     *,
     outgroup: Sequence[str],
     run: dict[str, Any],
@@ -35,6 +38,7 @@ def render_report(
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters.update(counted=counted, color=color_of, percent=_percent, verdict=verdict)
+    environment.filters.update(statement=statement, p_equals=p_equals)
     return environment.get_template("report.html").render(
         result=result,
         views=views,
@@ -43,6 +47,8 @@ def render_report(
         names=result.trees.names,
         parting=_parting_split(result) if result.k == 1 else [],
         headline=headline(result),
+        on_moves=on_moves(result),
+        drawing=_drawing(history),
         aside=np.flatnonzero(result.labels == 0).tolist(),
         agreement=neighbour_agreement(result.labels),
         to_scale=all(layout.has_lengths(view.consensus.tree) for view in views),
@@ -54,6 +60,21 @@ def _percent(share: float) -> str:
     if not np.isfinite(share):
         return "n/a"
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def _drawing(history: Rooted) -> dict[str, Any]:
+    """The main history and its arrows, in pixels."""
+    tree = history.tree
+    x, y = 10 + TREE_WIDTH * layout.steps(tree), ROW_HEIGHT * (layout.node_rows(tree) + 0.5)
+    tips = [(tree.taxa[taxon], y[node]) for node, taxon in enumerate(tree.taxon) if taxon >= 0]
+    return {
+        "edges": layout.square_edges(tree, x, y).reshape(-1, 6).round().astype(int).tolist(),
+        "arrows": layout.arrow_ends(history, x, y).reshape(-1, 4).round().tolist(),
+        "tips": tips,
+        "tips_at": TREE_WIDTH + 15,
+        "width": TREE_WIDTH + 20 + 8 * max(len(name) for name, _ in tips),
+        "height": ROW_HEIGHT * len(tips),
+    }
 
 
 def _parting_split(result: ClusterResult) -> list[str]:

@@ -10,11 +10,12 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 
 from splitweight.analysis.result import ClusterResult
 from splitweight.io.folder import checksum
-from splitweight.io.output import write_bytes
+from splitweight.io.output import write_bytes, write_lines
 from splitweight.io.text import PathLike
 from splitweight.io.versions import versions
 from splitweight.report import figures
 from splitweight.report.contents import PAGE, TREES_FOLDER, results_folder
+from splitweight.report.network import Rooted, extended_newick, rooted_history
 from splitweight.report.page import render_report
 from splitweight.report.style import STYLE, save_figure
 from splitweight.report.tables import write_tables
@@ -39,24 +40,31 @@ def write_results(
     Parameters
     ----------
     folder : made if absent. An earlier run in it is replaced; other files are never touched.
-    outgroup : the taxon or taxa on which to root consensus trees and clouds
+    outgroup : the taxon or taxa on which to root the trees; by default that of `cluster_trees`
     inputs : the files that were read, to be recorded with their checksums
     options : further options to record, such as those of `read_trees`
     """
     target, paths = results_folder(Path(folder)), [Path(path) for path in inputs]
     outgroup = [outgroup] if isinstance(outgroup, str) else list(outgroup)
+    outgroup = outgroup or result.options["outgroup"]
     target.check(paths)
     options = (options or {}) | {"outgroup": outgroup}
     taxa = result.trees.taxa
-    run = _record(
-        result, paths, options, root_notes(result, outgroup) + _font_notes(taxa) + _name_notes(taxa)
-    )
+    history = rooted_history(result, outgroup)
+    network, left_out = extended_newick(history)
+    notes = root_notes(result, outgroup) + _font_notes(taxa) + _name_notes(taxa)
+    notes += [
+        f"Move {move.move} is not in network.nwk: from this root it would run back in time."
+        for move in left_out
+    ]
+    run = _record(result, paths, options, notes)
     views = cluster_views(result, outgroup)
     with target.filling(run) as scratch:
         write_tables(result, scratch)
         write_tree_files(result, scratch, outgroup=outgroup, progress=progress)
-        _write_figures(result, views, scratch / "figures")
-        page = render_report(result, views, outgroup=outgroup, run=run)
+        write_lines([network], scratch / "network.nwk")
+        _write_figures(result, views, history, scratch / "figures")
+        page = render_report(result, views, history, outgroup=outgroup, run=run)
         write_bytes([page.encode(errors="replace")], scratch / PAGE)
     return run
 
@@ -76,6 +84,7 @@ def _record(
         "n_taxa": len(result.trees.taxa),
         "k": result.k,
         "supported_k": int(result.evidence.supported_k),
+        "n_moves": len(result.moves),
         "notes": list(dict.fromkeys([*result.trees.notes, *result.notes, *notes])),
     }
 
@@ -100,9 +109,12 @@ def _font_notes(taxa: Sequence[str]) -> list[str]:
     return []
 
 
-def _write_figures(result: ClusterResult, views: list[ClusterView], folder: Path) -> None:
+def _write_figures(
+    result: ClusterResult, views: list[ClusterView], history: Rooted, folder: Path
+) -> None:
     with mpl.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not")  # see _font_notes
+        save_figure(figures.moves_figure(result, history), [folder / "moves.pdf"])
         save_figure(figures.map_figure(result), [folder / "map.pdf"])
         save_figure(figures.consensus_figure(views), [folder / "consensus.pdf"])
         save_figure(figures.cloud_figure(views), [folder / "clouds.pdf"])

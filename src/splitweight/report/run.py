@@ -39,18 +39,16 @@ def cluster_files(
 
     from splitweight.analysis.pipeline import cluster_trees
 
-    result = cluster_trees(trees, **asdict(options), progress=True)
+    result = cluster_trees(trees, **asdict(options), outgroup=names, progress=True)
 
     from splitweight.report.results import write_results
-    from splitweight.report.wording import headline
+    from splitweight.report.wording import headline, on_moves
 
-    record = write_results(
-        result, outdir, outgroup=names, inputs=files, options=read_with, progress=True
-    )
+    record = write_results(result, outdir, inputs=files, options=read_with, progress=True)
     for message in record["notes"]:
         if message not in trees.notes:
             note(message)
-    return headline(result)
+    return "\n".join([headline(result), *on_moves(result)])
 
 
 def _outgroup(taxa: tuple[str, ...], given: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """A clustering as tables."""
 
 from collections.abc import Iterable
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,20 @@ from splitweight.io.tables import write_table
 
 
 def write_tables(result: ClusterResult, folder: Path) -> None:
-    """Write clusters.tsv, summary.tsv, splits.tsv and evidence.tsv."""
+    """Write clusters.tsv, summary.tsv, splits.tsv, evidence.tsv, moves.tsv and taxa.tsv."""
 
     def write(name: str, header: str, rows: Iterable[Iterable[Any]]) -> None:
         write_table(header.split(), rows, folder / f"{name}.tsv", digits=4)
 
-    names, n_taxa = result.trees.names, result.trees.presence().sum(axis=1)
-    columns = names, result.labels, result.firmness, result.reasons, n_taxa
+    names, present = result.trees.names, result.trees.presence()
+    columns = names, result.labels, result.firmness, result.reasons, present.sum(axis=1)
     write(
         "clusters",
-        "tree cluster firmness reason n_taxa axis_1 axis_2",
-        zip(*columns, *result.map.coordinates.T, strict=True),
+        "tree cluster firmness reason n_taxa axis_1 axis_2"
+        + "".join(f" move_{m.move}" for m in result.moves),
+        zip(
+            *columns, *result.map.coordinates.T, *result.move_probabilities.round(4).T, strict=True
+        ),
     )
     write(
         "summary",
@@ -38,19 +42,28 @@ def write_tables(result: ClusterResult, folder: Path) -> None:
     )
     write(
         "evidence",
-        "k group n_trees observed simulated effect p_value separation divides",
+        "k group against n_trees follow mirror purity separation p_value divides",
+        ((*astuple(test)[:-1], int(test.divides)) for test in result.evidence.tests),
+    )
+    write(
+        "moves",
+        "move cluster taxa towards directed share share_low share_high p_value tree",
         (
             (
-                t.k,
-                t.cluster,
-                t.n_trees,
-                t.observed,
-                t.null.mean(),
-                t.effect,
-                t.p_value,
-                t.separation,
-                int(t.divides),
+                m.move,
+                m.cluster,
+                joined(m.taxa),
+                joined(m.towards),
+                int(m.directed),
+                *astuple(m)[5:10],
             )
-            for t in result.evidence.tests
+            for m in result.moves
         ),
+    )
+    taxa = result.trees.taxa
+    is_rogue = (int(name in result.rogues) for name in taxa)
+    write(
+        "taxa",
+        "taxon n_trees instability rogue",
+        zip(taxa, present.sum(axis=0), result.instability, is_rogue, strict=True),
     )

@@ -15,6 +15,7 @@ from splitweight.io.tables import write_table
 from splitweight.report.contents import TREES_FOLDER
 from splitweight.trees.consensus import Consensus
 from splitweight.trees.edit import without_lone_children
+from splitweight.trees.rooting import outgroup_mask, root_on
 from splitweight.trees.treeset import TreeSet
 from splitweight.trees.write import newick
 
@@ -27,11 +28,14 @@ _NOT_FOR_ASTRAL = re.compile(r"""[\s(),:;\[\]'"={}\\|?/]""")
 def write_tree_files(
     result: ClusterResult, folder: Path, *, outgroup: Sequence[str] = (), progress: bool = False
 ) -> None:
-    """Write consensus.nwk, medoids.nwk, and the trees of each cluster and those set aside."""
+    """Write each cluster's consensus, medoid, species tree and members, and the trees set aside."""
     summaries = (cluster.consensus.rooted(outgroup) for cluster in result.clusters)
     write_lines(map(_with_supports, summaries), folder / "consensus.nwk")
     medoids = result.trees[[cluster.medoid for cluster in result.clusters]]
     write_lines(newick(medoids), folder / "medoids.nwk")
+    root = outgroup_mask(result.trees.taxa, outgroup)
+    species = (root_on(result.species_trees[i], root)[0] for i in range(result.k))
+    write_lines((next(newick(_rounded(tree))) for tree in species), folder / "species_trees.nwk")
 
     if renamed := astral_names(result.trees.taxa):
         write_table(("taxon", "written_as"), renamed.items(), folder / TREES_FOLDER / "names.tsv")
@@ -68,5 +72,8 @@ def _lines(trees: TreeSet, members: NDArray[np.intp]) -> Iterator[str]:
 
 def _with_supports(summary: Consensus) -> str:
     labels = ["" if np.isnan(share) else f"{share:.3g}" for share in summary.support]
-    length = np.array([float(f"{length:.6g}") for length in summary.tree.length])
-    return next(newick(replace(summary.tree, length=length), labels))
+    return next(newick(_rounded(summary.tree), labels))
+
+
+def _rounded(tree: TreeSet) -> TreeSet:
+    return replace(tree, length=np.array([float(f"{length:.6g}") for length in tree.length]))

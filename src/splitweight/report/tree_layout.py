@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from splitweight.report.network import Rooted
 from splitweight.trees.rooting import clades_of, root_on, totals_below
 from splitweight.trees.treeset import TreeSet
 
@@ -58,6 +59,24 @@ def steps(tree: TreeSet) -> Values:
     for node, above in enumerate(tree.parent[:-1].tolist()):
         height[above] = max(height[above], height[node] + 1)
     return 1 - height / height[-1]
+
+
+def square_edges(tree: TreeSet, x: Values, y: Values) -> Values:
+    """Edges by 3 points by (x, y): the parent, the corner and the node."""
+    points, above = np.column_stack([x, y]), tree.parent[:-1]
+    return np.stack([points[above], np.column_stack([x[above], y[:-1]]), points[:-1]], axis=1)
+
+
+def arrow_ends(history: Rooted, x: Values, y: Values) -> Values:
+    """Moves by 2 ends by (x, y). Each is as upright as its edges allow, and has its own place."""
+    ends = np.zeros((len(history.arrows), 2, 2))
+    for i, (_, *nodes) in enumerate(history.arrows):
+        left, right = x[history.tree.parent[nodes]], x[nodes]
+        along = (len(ends) - i) / (len(ends) + 1)
+        upright = left.max() + along * (right.min() - left.max())
+        own = left + along * (right - left)
+        ends[i] = np.column_stack([[upright] * 2 if left.max() < right.min() else own, y[nodes]])
+    return ends
 
 
 def slanted_edges(tree: TreeSet, rows: Values) -> Values:

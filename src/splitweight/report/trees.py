@@ -1,4 +1,4 @@
-"""Consensus trees and tree clouds, drawn on a given Axes."""
+"""Consensus trees, tree clouds and the main history, drawn on a given Axes."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -6,12 +6,14 @@ from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
 from splitweight.report import tree_layout as layout
+from splitweight.report.network import Rooted
 from splitweight.report.tree_layout import Values
 from splitweight.trees.consensus import Consensus
 from splitweight.trees.treeset import TreeSet
 
 INK = "#333333"
 BLUE = "#0072b2"
+ARROW = "#c2410c"
 # Text smaller than this, in points, could not be read and is left out.
 SMALLEST_TEXT = 3.0
 
@@ -23,7 +25,6 @@ def draw_consensus(
     marked: NDArray[np.bool_] | None = None,
     tinted: NDArray[np.bool_] | None = None,
     color: str = BLUE,
-    lengths: bool = False,
     guide: Values | None = None,
 ) -> None:
     """Draw a consensus tree as it is rooted, with supports in percent.
@@ -32,16 +33,11 @@ def draw_consensus(
     ----------
     marked : for each node, whether the edge above it is drawn thick and in `color`
     tinted : likewise, but thin
-    lengths : draw edges to scale, if the tree has lengths
     guide : rows for the taxa to follow where they can, from `taxon_rows` of another tree
     """
     tree = consensus.tree
-    to_scale = lengths and layout.has_lengths(tree)
-    x = layout.depths(tree) if to_scale else layout.steps(tree)
-    y, above = layout.node_rows(tree, guide), tree.parent[:-1]
-    points = np.column_stack([x, y])
-    corners = np.column_stack([x[above], y[:-1]])
-    edges = np.stack([points[above], corners, points[:-1]], axis=1)
+    x, y = layout.steps(tree), layout.node_rows(tree, guide)
+    edges = layout.square_edges(tree, x, y)
     ax.add_collection(LineCollection(list(edges), colors=INK, linewidths=0.8))
     for nodes, width in (tinted, 1.3), (marked, 3):
         if nodes is not None:
@@ -53,10 +49,21 @@ def draw_consensus(
             place = x[node] - 0.008 * x.max(), y[node] - 0.06
             text = f"{100 * consensus.support[node]:.0f}"
             ax.text(*place, text, size=0.8 * size, color=INK, ha="right", va="bottom")
-    if to_scale:
-        ax.xaxis.set_visible(True)
-        ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= x.max()])
-        ax.spines["bottom"].set(visible=True, bounds=(0, x.max()))
+
+
+def draw_history(ax: Axes, history: Rooted) -> None:
+    """Draw a species tree with its moves. An arrow has two heads if its direction is unknown."""
+    tree = history.tree
+    x, y = layout.steps(tree), layout.node_rows(tree)
+    ax.add_collection(LineCollection(list(layout.square_edges(tree, x, y)), colors=INK, lw=1))
+    _label_tips(ax, tree, x, y)
+    for arrow, (start, end) in zip(history.arrows, layout.arrow_ends(history, x, y), strict=True):
+        heads = "-|>" if arrow.move.directed else "<|-|>"
+        look = {"arrowstyle": heads, "color": ARROW, "lw": 1.4, "shrinkA": 0, "shrinkB": 0}
+        ax.annotate("", end, start, arrowprops=look)
+        label = f"{arrow.move.move}: {arrow.move.share:.0%} "
+        left, row = 0.65 * start + 0.35 * end
+        ax.text(left, row, label, color=ARROW, size=8, ha="right", va="center")
 
 
 def draw_cloud(

@@ -23,6 +23,7 @@ from splitweight.trees.options import ReadOptions
 from splitweight.trees.sources import input_files
 
 BAOBAB_TREES = "baobab/gene_trees.tsv"
+ALL_BAOBAB_TREES = "baobab/gene_trees_16.tsv"  # made only when asked for by name
 
 
 class Result(NamedTuple):
@@ -160,8 +161,9 @@ class Plan:
             shipped = self._root / "workflow/resources/baobab_gene_trees.tsv"
             return {"trees": str(shipped)}, _contents([shipped])
         files = _contents([Path(alignments), *sorted(Path(alignments).glob("**/*"))])
-        made = self._add([BAOBAB_TREES], "baobab_gene_trees.py", files, alignments=alignments)
-        return {}, made
+        script = "baobab_gene_trees.py"
+        self._add([ALL_BAOBAB_TREES], script, files, alignments=alignments, all_accessions=True)
+        return {}, self._add([BAOBAB_TREES], script, files, alignments=alignments)
 
     def _dataset(self, name: str, dataset: Config) -> None:
         settings = {"seed": self._config["seed"]} | dataset

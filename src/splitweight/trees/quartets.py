@@ -10,42 +10,51 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitweight._compiled.jit import kernel
+from splitweight.trees.layout import lay_out
 from splitweight.trees.treeset import TreeSet
 
 Quartets = NDArray[np.int32]  # a row of four taxa for each
 States = NDArray[np.int8]  # trees by quartets: 1 is ab|cd, 2 is ac|bd, 3 is ad|bc, 0 is unknown
 
-MAX_QUARTETS = 1000
 BLOCK_TREES = 2000
 
 # The three resolutions are the corners of a triangle; an unknown one is at its centre.
 _CORNERS = np.array([[0, 0], [1, 0], [-0.5, 0.75**0.5], [-0.5, -(0.75**0.5)]], dtype=np.float32)
 
 
-def quartets_around(trees: TreeSet, nodes: NDArray[np.intp], rng: np.random.Generator) -> Quartets:
-    """For the edge above each node, a taxon drawn from each of the four subtrees that meet there.
-
-    The node's own tree resolves them as ab|cd. The row is -1 where the edge is not an inner one.
-    """
-    tree = np.searchsorted(trees.offsets, nodes, side="right") - 1
-    return _around(trees.offsets, trees.parent, trees.taxon, tree, nodes, rng)
-
-
-def sample_quartets(trees: TreeSet, fewest: int, rng: np.random.Generator) -> Quartets:
-    """Quartets around random inner edges, so that common edges get the most.
-
-    There are enough for each tree to have about ten around an edge, within limits.
-    """
-    present = np.count_nonzero(trees.taxon >= 0) / (len(trees) * len(trees.taxa))
-    n = min(int(max(10 * len(trees.taxa), fewest) / present**4), MAX_QUARTETS)
-    inner = np.flatnonzero((trees.taxon < 0) & (trees.parent >= 0))
-    quartets = quartets_around(trees, np.sort(rng.choice(inner, n)), rng)
-    return quartets[quartets[:, 0] >= 0]
-
-
 def resolve(trees: TreeSet, quartets: Quartets) -> States:
     """How each tree resolves each quartet; 0 if it lacks a taxon or has a polytomy there."""
-    return _resolve(trees.offsets, trees.parent, trees.taxon, len(trees.taxa), quartets)
+    return resolve_with_paths(trees, quartets, measure=False)[0]
+
+
+def resolve_with_paths(
+    trees: TreeSet, quartets: Quartets, *, measure: bool = True
+) -> tuple[States, NDArray[np.float32]]:
+    """The same, and the path between the two pairs, as a multiple of the tree's mean edge.
+
+    In a tree without lengths every edge counts as 1.
+    """
+    spans = np.tile([0, len(quartets)], (len(trees), 1))
+    arrays = trees.offsets, trees.parent, trees.taxon, trees.length
+    states, paths = _resolve(*arrays, len(trees.taxa), quartets, spans, measure)
+    return states.reshape(len(trees), -1), paths.reshape(len(trees), -1)
+
+
+def resolve_each(trees: TreeSet, which: NDArray[np.integer], quartets: Quartets) -> States:
+    """How one tree resolves each quartet. A row of -1 is unknown."""
+    order = np.flatnonzero(quartets[:, 0] >= 0)
+    order = order[np.argsort(which[order], kind="stable")]
+    ends = np.searchsorted(which[order], np.arange(len(trees) + 1))
+    spans = np.column_stack([ends[:-1], ends[1:]])
+    arrays = trees.offsets, trees.parent, trees.taxon, trees.length
+    states = np.zeros(len(quartets), np.int8)
+    states[order] = _resolve(*arrays, len(trees.taxa), quartets[order], spans, False)[0]
+    return states
+
+
+def state_counts(states: States) -> NDArray[np.int64]:
+    """Quartets by 3: how many trees have each resolution."""
+    return np.stack([(states == state).sum(axis=0, dtype=np.int32) for state in (1, 2, 3)], axis=1)
 
 
 def corners(states: States) -> NDArray[np.float32]:
@@ -55,7 +64,7 @@ def corners(states: States) -> NDArray[np.float32]:
 
 def mean_corners(states: States) -> NDArray[np.float32]:
     """The mean of each quartet's coordinates over the trees that resolve it, quartets by 2."""
-    counts = np.stack([(states == state).sum(axis=0) for state in (1, 2, 3)], axis=1)
+    counts = state_counts(states)
     return (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) @ _CORNERS[1:]).astype("f4")
 
 
@@ -98,139 +107,80 @@ def _deviations(
 
 
 @kernel
-def _lay_out(parent: NDArray[np.int32], taxon: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Put a tree's tips in a row, as in a drawing.
-
-    Returns each node's first place and number of tips; the taxon at each place; and at each place
-    the depth at which its tip parts from the one before.
-    """
-    layout = np.zeros((6, len(parent)), np.int32)
-    first, size, tip, gap, depth, filled = layout
-    for node in range(len(parent)):
-        size[node] += taxon[node] >= 0
-        if parent[node] >= 0:
-            size[parent[node]] += size[node]
-    for node in range(len(parent) - 1, -1, -1):
-        above = parent[node]
-        if above >= 0:
-            first[node] = first[above] + filled[above]
-            depth[node] = depth[above] + (size[node] < size[above])
-            if filled[above]:
-                gap[first[node]] = depth[above]
-            filled[above] += size[node]
-        if taxon[node] >= 0:
-            tip[first[node]] = taxon[node]
-    return layout[:4]
-
-
-@kernel
-def _around(
-    offsets: NDArray[np.int64],
-    parents: NDArray[np.int32],
-    taxon: NDArray[np.int32],
-    trees: NDArray[np.intp],
-    nodes: NDArray[np.intp],
-    rng: np.random.Generator,
-) -> Quartets:
-    quartets = np.full((len(nodes), 4), -1, np.int32)
-    layout = np.empty((4, 0), np.int32)
-    for row, tree in enumerate(trees):
-        start, end = offsets[tree], offsets[tree + 1]
-        parent, node = parents[start:end], nodes[row] - start
-        if row == 0 or tree != trees[row - 1]:
-            layout = _lay_out(parent, taxon[start:end])
-        first, size, tip, gap = layout
-        n, low, high = size[-1], first[node], first[node] + size[node]
-        if not 2 <= size[node] <= n - 2:
-            continue
-        above = parent[node]
-        while size[above] == size[node]:
-            above = parent[above]
-        inner_cut = _shallowest(gap, low + 1, high, n, rng)
-        a, b = _between(low, inner_cut, rng), _between(inner_cut, high, rng)
-        # Places wrap around, so that the tips outside a node are a run too.
-        if size[above] == n:
-            outer_cut = _shallowest(gap, high + 1, low + n, n, rng)
-            c, d = _between(high, outer_cut, rng), _between(outer_cut, low + n, rng)
-        else:
-            c = _between(first[above], first[above] + size[above] - size[node], rng)
-            c += size[node] * (c >= low)
-            d = _between(first[above] + size[above], first[above] + n, rng)
-        quartets[row] = tip[a], tip[b], tip[c % n], tip[d % n]
-    return quartets
-
-
-@kernel
-def _between(low: int, high: int, rng: np.random.Generator) -> int:
-    return low + int(rng.random() * (high - low))
-
-
-@kernel
-def _shallowest(
-    gap: NDArray[np.int32], low: int, high: int, n: int, rng: np.random.Generator
-) -> int:
-    """The place of the shallowest gap in a run; any one of them at a polytomy."""
-    best, ties = low, 1
-    for place in range(low + 1, high):
-        if gap[place % n] < gap[best % n]:
-            best, ties = place, 1
-        elif gap[place % n] == gap[best % n]:
-            ties += 1
-            if rng.random() * ties < 1:
-                best = place
-    return best
-
-
-@kernel
 def _resolve(
     offsets: NDArray[np.int64],
     parent: NDArray[np.int32],
     taxon: NDArray[np.int32],
+    length: NDArray[np.float64],
     n_taxa: int,
     quartets: Quartets,
-) -> States:
-    states = np.zeros((len(offsets) - 1, len(quartets)), np.int8)
+    spans: NDArray[np.int64],
+    measure: bool,
+) -> tuple[States, NDArray[np.float32]]:
+    """States and paths, tree after tree, for each tree's span of the quartets."""
+    states = np.zeros((spans[:, 1] - spans[:, 0]).sum(), np.int8)
+    paths = np.zeros(len(states) if measure else 0, np.float32)
     place = np.empty(n_taxa, np.int32)
     level_of = np.zeros(n_taxa + 1, np.int32)
     for span in range(2, n_taxa + 1):
         level_of[span] = level_of[span // 2] + 1
-    # least[level, i] is the shallowest of the 2^level gaps that follow place i.
-    least = np.empty((level_of[-1] + 1, n_taxa), np.int32)
-    for tree in range(len(states)):
+    # least[level, i] is the least depth at which any of the 2^level tips after place i parts.
+    least = np.empty((level_of[-1] + 1, n_taxa))
+    out = 0
+    for tree in range(len(spans)):
         start, end = offsets[tree], offsets[tree + 1]
+        shift, out = out - spans[tree, 0], out + spans[tree, 1] - spans[tree, 0]
         if start == end:
             continue
-        _, size, tip, gap = _lay_out(parent[start:end], taxon[start:end])
+        _, size, steps, tip, fork = lay_out(parent[start:end], taxon[start:end])
+        depth = _depths(parent[start:end], length[start:end], steps, measure)
         n = size[-1]
         place[:] = -1
         for i in range(n):
             place[tip[i]] = i
         for i in range(n - 1):
-            least[0, i] = gap[i + 1]
+            least[0, i] = depth[fork[i + 1]]
         for level in range(1, level_of[n] + 1):
             for i in range(n - (1 << level)):
                 least[level, i] = min(least[level - 1, i], least[level - 1, i + (1 << level - 1)])
-        for column in range(len(quartets)):
+        for row in range(np.uint64(spans[tree, 0]), np.uint64(spans[tree, 1])):
             # Sort the four places, each with its letter in the low bits.
-            a, b = 4 * place[quartets[column, 0]], 4 * place[quartets[column, 1]] + 1
-            c, d = 4 * place[quartets[column, 2]] + 2, 4 * place[quartets[column, 3]] + 3
+            a, b = 4 * place[quartets[row, 0]], 4 * place[quartets[row, 1]] + 1
+            c, d = 4 * place[quartets[row, 2]] + 2, 4 * place[quartets[row, 3]] + 3
             a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
             a, b, c, d = min(a, c), max(a, c), min(b, d), max(b, d)
             b, c = min(b, c), max(b, c)
             if a < 0:
                 continue
-            middle = _parting(least, level_of, b >> 2, c >> 2)
-            ends = max(
-                _parting(least, level_of, a >> 2, b >> 2), _parting(least, level_of, c >> 2, d >> 2)
-            )
+            left, right = _parting(least, level_of, a, b), _parting(least, level_of, c, d)
+            middle, ends = _parting(least, level_of, b, c), max(left, right)
+            at = np.uint64(shift + np.int64(row))
             # The exclusive or of two letters names the resolution that pairs them.
-            states[tree, column] = ((a ^ b) * (ends > middle) + (b ^ c) * (middle > ends)) & 3
-    return states
+            states[at] = ((a ^ b) * (ends > middle) + (b ^ c) * (middle > ends)) & 3
+            if measure:
+                paths[at] = abs(ends - middle) + max(min(left, right) - middle, 0)
+    return states, paths
+
+
+@kernel
+def _depths(
+    parent: NDArray[np.int32], length: NDArray[np.float64], steps: NDArray[np.int32], measure: bool
+) -> NDArray[np.float64]:
+    """From the root, in mean edges. An edge of length 0 still parts its ends."""
+    depth = steps.astype(np.float64)
+    mean = length[:-1].mean() if measure and len(length) > 1 else np.nan
+    if mean > 0:
+        for node in range(len(parent) - 2, -1, -1):
+            depth[node] = depth[parent[node]] + length[node] / mean + 1e-9
+    return depth
 
 
 @kernel(inline="always")
-def _parting(least: NDArray[np.int32], level_of: NDArray[np.int32], left: int, right: int) -> int:
-    """The depth at which the tips at two places part."""
+def _parting(
+    least: NDArray[np.float64], level_of: NDArray[np.int32], one: int, other: int
+) -> float:
+    """The depth at which the tips at two places part; both have a letter in their low bits."""
+    left, right = one >> 2, other >> 2
     level = level_of[np.uint64(right - left)]
     row = np.uint64(level)
     return min(least[row, np.uint64(left)], least[row, np.uint64(right - (1 << level))])

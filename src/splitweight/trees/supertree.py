@@ -1,5 +1,7 @@
 """A tree of all taxa, from trees that each have only some of them."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -18,11 +20,18 @@ def njst(splits: Splits, present: NDArray[np.bool_]) -> TreeSet:
     `present` is the trees-by-taxa table. The tree has no lengths, and three clades at its root.
     """
     seen = np.flatnonzero(present.any(axis=0))
-    parent = _neighbour_joining(_filled(_internode_distances(splits, present)[np.ix_(seen, seen)]))
-    taxon = np.append(seen, np.full(len(seen) - 2, -1)).astype(np.int32)
-    return TreeSet(
-        splits.taxa, offsets_of([len(taxon)]), parent, taxon, np.full(len(taxon), np.nan)
-    )
+    distances = _filled(_internode_distances(splits, present)[np.ix_(seen, seen)])
+    tree = neighbour_joining(distances, splits.taxa, seen)
+    return replace(tree, length=np.full(len(tree.length), np.nan))
+
+
+def neighbour_joining(
+    distances: NDArray[np.float64], taxa: tuple[str, ...], which: NDArray[np.integer]
+) -> TreeSet:
+    """The tree of these distances among some of the taxa. They are used up."""
+    parent, length = _neighbour_joining(distances)
+    taxon = np.append(which, np.full(len(which) - 2, -1)).astype(np.int32)
+    return TreeSet(taxa, offsets_of([len(taxon)]), parent, taxon, length.clip(0))
 
 
 def _internode_distances(splits: Splits, present: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -60,12 +69,14 @@ def _filled(distances: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 @kernel
-def _neighbour_joining(distances: NDArray[np.float64]) -> NDArray[np.int32]:
-    """Each node's parent. Join `i` makes node `n + i`; `distances` is used up."""
+def _neighbour_joining(
+    distances: NDArray[np.float64],
+) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """Each node's parent and length. Join `i` makes node `n + i`; `distances` is used up."""
     n = len(distances)
     parent = np.full(2 * n - 2, 2 * n - 3, np.int32)
     parent[-1] = -1
-    node = np.arange(n)
+    node, length = np.arange(n), np.full(2 * n - 2, np.nan)
     totals = distances.sum(axis=1)
     for step in range(n - 3):
         last = n - step - 1
@@ -76,7 +87,9 @@ def _neighbour_joining(distances: NDArray[np.float64]) -> NDArray[np.int32]:
                 if score < best:
                     best, a, b = score, i, j
         parent[node[a]] = parent[node[b]] = n + step
-        between, totals[a] = distances[a, b], 0.0
+        between, lean = distances[a, b], (totals[a] - totals[b]) / (last - 1)
+        length[node[a]], length[node[b]] = (between + lean) / 2, (between - lean) / 2
+        totals[a] = 0.0
         for k in range(last + 1):
             if k != a and k != b:
                 joined = (distances[a, k] + distances[b, k] - between) / 2
@@ -87,4 +100,6 @@ def _neighbour_joining(distances: NDArray[np.float64]) -> NDArray[np.int32]:
             distances[b, k] = distances[k, b] = distances[last, k]
         distances[b, b] = 0.0
         node[a], node[b], totals[b] = n + step, node[last], totals[last]
-    return parent
+    for last in range(3):
+        length[node[last]] = totals[last] - totals[:3].sum() / 4
+    return parent, length

@@ -36,7 +36,7 @@ def newick(trees: TreeSet, labels: Sequence[str] | NDArray | None = None) -> Ite
         distinct, label_of = np.unique(np.asarray(labels, dtype=str), return_inverse=True)
         label_of += len(words)
         words += distinct.tolist()
-    spelling, word_starts = spell_words(map(_quoted, words))
+    spelling, word_starts = spell_words(map(quoted, words))
 
     step = max(1, _NODES_AT_ONCE * len(trees) // max(1, len(trees.parent)))
     for first in range(0, len(trees), step):
@@ -70,7 +70,7 @@ def write_trees(trees: TreeSet, path: PathLike) -> None:
     write_lines(newick(trees), path)
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     return "'" + word.replace("'", "''") + "'" if _NEEDS_QUOTES.search(word) else word
 
 

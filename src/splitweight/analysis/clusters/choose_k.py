@@ -1,130 +1,130 @@
-"""The number of clusters: K rises while some cluster divides better than one species tree can."""
+"""The number of clusters: many groups are proposed, and merged while two are one history."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
-from splitweight.analysis.clusters.division import (
-    MAX_P_VALUE,
-    MIN_EFFECT,
-    MIN_SEPARATION,
-    Side,
-    judge_division,
-)
-from splitweight.analysis.linalg import Labels, by_size, centroids, settle
-from splitweight.analysis.result import Evidence, GroupTest
-from splitweight.analysis.sampling import Indices, sample
-from splitweight.analysis.screen import smallest_cluster
+from splitweight.analysis.clusters.contrast import Contrast, Groups
+from splitweight.analysis.clusters.votes import OTHER, cast_votes
+from splitweight.analysis.linalg import Labels, by_size
+from splitweight.analysis.linkage import are_linked, sketch, trees_per_locus
+from splitweight.analysis.sampling import Indices
 from splitweight.analysis.space import Space
-from splitweight.trees.treeset import TreeSet
+from splitweight.trees.quartets import States, state_counts
+
+Pair = tuple[int, int]
 
 MIN_TREES = 10
-HALVES = 5
-MIN_CORRELATION = 0.8
+MIN_PROPOSED = 16
+_QUARTETS_TRIED = 3
 
 
-class _Judge:
-    """Divides groups of trees in two and tests the division, each group once."""
+class Search:
+    """Groupings of some core trees of a space, which are in input order."""
 
     def __init__(
-        self, trees: TreeSet, space: Space, rng: np.random.Generator, tick: Callable[[], object]
+        self,
+        states: States,
+        space: Space,
+        trees: Indices,
+        n_taxa: int,
+        rng: np.random.Generator,
+        tick: Callable[[], object],
     ) -> None:
-        self.trees, self.space, self.rng, self.tick = trees, space, rng, tick
-        self.done: dict[bytes, tuple[GroupTest, Side]] = {}
+        self._states, self._space, self._trees, self._n_taxa = states[trees], space, trees, n_taxa
+        self._points, self._rng, self._tick = sketch(space.rows(trees)), rng, tick
+        self._is_linked = False
+        self.was_cut_short = False  # whether there are more clusters than were allowed
+        self.refused: dict[int, Contrast] = {}  # each cluster's best division
 
-    def __call__(self, group: Indices) -> tuple[GroupTest, Side]:
-        test, side = self._against_null(group)
-        if not test.divides or self._repeats(group, side):
-            return test, side
-        # Three clusters can be halved in several ways, but then a side divides again.
-        parts = [part for part in (group[~side], group[side]) if len(part) >= MIN_TREES]
-        nested = any(self._against_null(part)[0].divides for part in parts)
-        objection = "random halves of the trees do not divide the same way"
-        return (test if nested else replace(test, divides=False, objection=objection)), side
+    def clusters(self, most: int) -> Labels:
+        """Up to `most` groups, of which every two are different histories."""
+        n_proposed = min(max(MIN_PROPOSED, most + most // 2), len(self._trees) // MIN_TREES)
+        proposed = self._space.divide(self._trees, max(n_proposed, 1), self._rng)
+        self._is_linked = are_linked(self._points, proposed)
+        labels = self._merged(proposed)
+        while labels.max() < most and (more := self._with_one_more(labels)) is not None:
+            labels = more
+        while labels.max() >= most:
+            labels, self.was_cut_short, self.refused = (
+                _joined(labels, self.pairs(labels)[0]),
+                True,
+                {},
+            )
+        polished = self._space.polish(self._trees, labels)
+        return polished if all(found.divides for _, found in self.contrasts(polished)) else labels
 
-    def _against_null(self, group: Indices) -> tuple[GroupTest, Side]:
-        if group.tobytes() not in self.done:
-            side = self.space.divide(group, 2, self.rng) == 1
-            smallest = smallest_cluster(len(self.space.core))
-            places = np.searchsorted(self.space.core, group)
-            test = judge_division(self.trees, places, side, smallest, self.rng)
-            self.done[group.tobytes()] = test, side
-            self.tick()
-        return self.done[group.tobytes()]
+    def per_locus(self, labels: Labels) -> float:
+        return trees_per_locus(self._points, labels) if self._is_linked else 1.0
 
-    def _repeats(self, group: Indices, side: Side) -> bool:
-        """Whether most random halves of the group divide the same way."""
-        parts = np.flatnonzero(side), np.flatnonzero(~side)
-        votes = [0, 0]
-        while max(votes) <= HALVES // 2:
-            half = np.concatenate([sample(part, (len(part) + 1) // 2, self.rng) for part in parts])
-            again = self.space.divide(group[half], 2, self.rng) == 1
-            votes[_alike(again, side[half])] += 1
-        return votes[True] > votes[False]
+    def contrasts(
+        self, labels: Labels, pairs: Sequence[Pair] | None = None
+    ) -> Iterator[tuple[Pair, Contrast]]:
+        """Test these pairs of groups; by default all, the closest first."""
+        groups = Groups(self._states, labels, self._n_taxa, self.per_locus(labels))
+        for pair in self.pairs(labels) if pairs is None else pairs:
+            self._tick()
+            yield pair, groups.contrast(*pair)
 
+    def pairs(self, labels: Labels) -> list[Pair]:
+        """By what merging them would add to the sum of squares, as in Ward's method."""
+        sizes = np.bincount(labels)
+        means = [self._points[labels == k].mean(axis=0) for k in range(len(sizes))]
 
-def _alike(one: Side, other: Side) -> bool:
-    return bool(one.std() and abs(np.corrcoef(one, other)[0, 1]) >= MIN_CORRELATION)
+        def cost(pair: Pair) -> float:
+            return ((means[pair[0]] - means[pair[1]]) ** 2).sum() / (1 / sizes[[*pair]]).sum()
 
+        return sorted(combinations(range(len(sizes)), 2), key=cost)
 
-def choose_k(
-    trees: TreeSet, space: Space, max_k: int, rng: np.random.Generator, tick: Callable[[], object]
-) -> tuple[Evidence, dict[int, Labels]]:
-    """The evidence, and the clusters at each K that was tried. `trees` are the space's core."""
-    judge = _Judge(trees, space, rng, tick)
-    labels = np.zeros(len(space.core), dtype=np.intp)
-    tried, tests = {}, []
-    for k in range(1, max_k + 1):
-        tried[k] = labels
+    def _divisions(self, labels: Labels, cluster: int) -> Iterator[tuple[Labels, Contrast]]:
+        """Ways to part a new last group from a cluster, each with its test."""
+        members, new = np.flatnonzero(labels == cluster), labels.max() + 1
+        halves = self._space.divide(self._trees[members], 2, self._rng) == 1
+        for side in halves, *_lopsided_sides(self._states[members]):
+            if 0 < side.sum() < len(side):
+                divided = labels.copy()
+                divided[members[side]] = new
+                yield divided, next(self.contrasts(divided, [(cluster, new)]))[1]
+
+    def _merged(self, labels: Labels) -> Labels:
+        """Merge the closest two groups that are one history, until there are none."""
+        while pair := next((p for p, found in self.contrasts(labels) if not found.divides), None):
+            labels = self._space.polish(self._trees, _joined(labels, pair))
+        return labels
+
+    def _with_one_more(self, labels: Labels) -> Labels | None:
+        self.refused = {}
         for cluster in np.flatnonzero(np.bincount(labels) >= MIN_TREES).tolist():
-            members = np.flatnonzero(labels == cluster)
-            test, side = judge(space.core[members])
-            tests.append(replace(test, k=k, cluster=cluster + 1))
-            if test.divides:
-                break
-        else:
-            break
-        labels = labels.copy()
-        labels[members[side]] = k
-        labels = _improved(space, labels, members, side, rng) if k > 1 else labels
-    limits = MAX_P_VALUE, MIN_EFFECT, MIN_SEPARATION
-    return Evidence(k, tuple(tests), *limits, _summary(k, tests)), tried
+            tried = [Contrast(0, 0, 0, 1, 0)]
+            for divided, found in self._divisions(labels, cluster):
+                if found.divides and all(each.divides for _, each in self.contrasts(divided)):
+                    return by_size(divided)
+                tried.append(found)
+            self.refused[cluster] = min(tried, key=lambda each: (each.p_value, -each.rare))
+        return None
 
 
-def _improved(
-    space: Space, labels: Labels, members: Indices, side: Side, rng: np.random.Generator
-) -> Labels:
-    """The better of these clusters and a fresh fit that also parts `members` by `side`.
+def _joined(labels: Labels, pair: Pair) -> Labels:
+    return by_size(np.where(labels == pair[1], pair[0], labels))
 
-    An earlier division may have misplaced some trees, and with many clusters a fresh fit may miss.
+
+def _lopsided_sides(states: States) -> list[NDArray[np.bool_]]:
+    """The trees that depart together at each of the most lopsided quartets.
+
+    K-means follows the edges with the most sorting, and can miss a difference at one long edge.
     """
-    rows = space.core_rows
-
-    def explained(found: Labels) -> float:
-        return np.bincount(found) @ (centroids(rows, found) ** 2).sum(axis=1)
-
-    fresh = space.divide(space.core, labels.max() + 1, rng)
-    parts = _alike(fresh[members] == np.bincount(fresh[members[side]]).argmax(), side)
-    return by_size(settle(rows, max([labels, fresh] if parts else [labels], key=explained)))
-
-
-def _summary(k: int, tests: list[GroupTest]) -> str:
-    if not tests:
-        return f"Fewer than {MIN_TREES} trees are too few to test for more than one history."
-    if tests[0].observed == 0:
-        return "The trees do not conflict, so there is one history."
-    first = tests[0]
-    p_value = "p < 0.001" if first.p_value < 0.001 else f"p = {first.p_value:.2g}"
-    strength = "over 100" if first.effect > 100 else f"{first.effect:.1f}"
-    found = (
-        f"The clearest division of the trees in two is {strength} times as strong as one species "
-        f"tree with incomplete lineage sorting would make it ({p_value})."
-    )
-    if first.divides and tests[-1].divides:
-        return f"{found} The search stopped at its limit of {k}; there may be more clusters."
-    if first.divides:
-        return f"{found} With {k} clusters, none divides further."
-    if first.effect < MIN_EFFECT or first.p_value > MAX_P_VALUE:
-        return f"{found} That is too little to call for a second history."
-    return f"{found} But {first.objection}, so they are one cluster."
+    counts = state_counts(states)
+    third, second, _ = np.sort(counts, axis=1).T
+    lopsided = (second - third) ** 2 / np.sqrt(second + third + 1) / (second + 1)
+    starts: list[NDArray[np.bool_]] = []
+    for quartet in np.argsort(-lopsided, kind="stable")[:50]:
+        departs = states[:, quartet] == 1 + counts[quartet].argsort(kind="stable")[1]
+        if lopsided[quartet] and all(2 * (departs & s).sum() < (departs | s).sum() for s in starts):
+            starts.append(departs)
+    sides = []
+    for departs in starts[:_QUARTETS_TRIED]:
+        both = np.array([counts - (own := state_counts(states[departs])), own])
+        sides.append(cast_votes(states, departs.astype(np.intp), both).follows()[:, OTHER] == 1)
+    return sides

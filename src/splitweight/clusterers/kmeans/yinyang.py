@@ -46,7 +46,7 @@ def kmeans(
     X: csr_array,
     k: int,
     *,
-    rng: np.random.Generator,
+    rng: np.random.Generator | None = None,
     n_init: int = 10,
     init: Floats | None = None,
     max_iter: int = 300,
@@ -70,7 +70,8 @@ def kmeans(
         # Spare lanes repeat the batch's starts, and so never hold the others up.
         start_of_lane = np.arange(W) % used
         if init is None:
-            seed_centers(rows, state, rng.random((used, k))[start_of_lane].T.copy())
+            draws = np.random.default_rng(rng).random((used, k))
+            seed_centers(rows, state, draws[start_of_lane].T.copy())
         else:
             state.centers[:] = init[first + start_of_lane].transpose(1, 2, 0)
         labels, cost, n_iter = _iterate(rows, state, used, max_iter, float(tol))

@@ -37,7 +37,9 @@ OUTGROUP = "Smi165"
 _PROGRAMS = ("iqtree2", "iqtree3", "iqtree")
 
 
-def estimate_gene_trees(alignments: PathLike, output: PathLike, *, threads: int = 1) -> None:
+def estimate_gene_trees(
+    alignments: PathLike, output: PathLike, *, all_accessions: bool = False, threads: int = 1
+) -> None:
     """Write a row for each locus: its name, a tab and its maximum-likelihood tree.
 
     IQ-TREE runs with its defaults (the model chosen by BIC) and seed 1, on one thread a locus,
@@ -46,13 +48,16 @@ def estimate_gene_trees(alignments: PathLike, output: PathLike, *, threads: int 
     Parameters
     ----------
     alignments : a folder of FASTA files, an archive of them, or an archive's URL
+    all_accessions : use all 16, and not only the paper's nine
     """
     program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if program is None:
         raise InputError("IQ-TREE is not installed; install `iqtree`, or set baobab.estimate false")
     with TemporaryDirectory() as scratch:
         loci = find_alignments(alignments, Path(scratch))
-        inputs = [_nine_accessions(locus, Path(scratch, str(i))) for i, locus in enumerate(loci)]
+        inputs = [
+            _chosen(locus, Path(scratch, str(i)), all_accessions) for i, locus in enumerate(loci)
+        ]
         with ThreadPoolExecutor(threads) as pool:
             trees = pool.map(lambda path: _estimate(program, path), inputs)
             trees = tqdm(trees, desc="IQ-TREE", total=len(loci), unit=" loci", mininterval=5)
@@ -107,12 +112,13 @@ def _unpacked(archive: Path, folder: Path, source: PathLike) -> Path:
     return folder
 
 
-def _nine_accessions(locus: Path, folder: Path) -> Path:
-    """A copy of the alignment with the paper's accessions, less any that is all gaps."""
+def _chosen(locus: Path, folder: Path, all_accessions: bool) -> Path:
+    """A copy of the alignment with these accessions, less any that is all gaps."""
     sequences = read_alignment(locus).sequences()
-    kept = [name for name in SPECIES if sequences.get(name, "").strip("-?NX")]
+    wanted = sorted(sequences) if all_accessions else SPECIES
+    kept = [name for name in wanted if sequences.get(name, "").strip("-?NX")]
     if len(kept) < 4:
-        raise InputError(f"{locus.name} has fewer than four of {', '.join(SPECIES)}")
+        raise InputError(f"{locus.name} has fewer than four of {', '.join(wanted)}")
     folder.mkdir()
     path = folder / f"{locus_name(locus.name)}.fasta"
     path.write_text("".join(f">{name}\n{sequences[name]}\n" for name in kept), encoding="ascii")

@@ -14,8 +14,8 @@ from splitweight.clusterers.scores import accuracy, adjusted_rand_index, conting
 from splitweight.simulate.gene_trees import simulate_gene_trees
 from splitweight.trees.treeset import TreeSet, concatenate
 
-CELL = ["case", "condition", "method", "true_k"]
-COLUMNS = [*CELL, "k", "accuracy", "ari"]
+CELL = ["case", "condition", "method"]
+COLUMNS = [*CELL, "true_k", "k", "accuracy", "ari"]
 SCORES = ["accuracy", "ari", "k_right", "k_too_low", "k_too_high"]
 Row = tuple[str, str, str, int, int, float, float]
 Truth = NDArray[np.intp]
@@ -50,5 +50,6 @@ def summarise(rows: pd.DataFrame) -> pd.DataFrame:
     cells = rows.groupby([*CELL, "replicate"], sort=False)[SCORES].mean().groupby(CELL, sort=False)
     errors = cells[["accuracy", "ari"]].sem().add_suffix("_se")
     table = pd.concat([cells.size().rename("replicates"), cells.mean(), errors], axis=1)
-    order = ["replicates", "accuracy", "accuracy_se", "ari", "ari_se", *SCORES[2:]]
+    table["true_k"] = rows.groupby(CELL, sort=False).true_k.max()
+    order = ["true_k", "replicates", "accuracy", "accuracy_se", "ari", "ari_se", *SCORES[2:]]
     return table[order].reset_index()

@@ -10,9 +10,10 @@ from splitweight.study.figures._robustness import captioned, outcomes
 
 @mpl.rc_context(STYLE)
 def draw(table: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(10, 4), layout="constrained")
+    figure = Figure(figsize=(12, 8), layout="constrained")
     cases = table.groupby("case", sort=False)
-    for ax, (case, rows) in zip(figure.subplots(1, len(cases)), cases, strict=True):
+    for ax, (case, rows) in zip(figure.subplots(len(cases), sharex=True), cases, strict=True):
         outcomes(ax, rows)
-        ax.set(title=str(case), xlabel="species trees\n(88:12 differ in one taxon's place)")
-    return captioned(figure, "The number of clusters found in noisy gene trees", table)
+        ax.set(title=str(case))
+    ax.set_xlabel("histories (88:12 differ in one taxon's place)")
+    return captioned(figure, "The number of clusters found", table)

@@ -1,0 +1,1 @@
+"""Moves: departures from the main history that incomplete lineage sorting cannot explain."""

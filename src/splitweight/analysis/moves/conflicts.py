@@ -1,0 +1,45 @@
+"""Whether the difference between two clusters can be told as moves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from splitweight.analysis.moves.fit import Fitted
+from splitweight.analysis.moves.history import History
+from splitweight.trees.quartets import resolve, state_counts
+from splitweight.trees.treeset import TreeSet
+
+FEW_MOVES = 2
+_QUARTETS_PER_EDGE = 16
+_STRAYS = 0.05
+_MOST_OF = 0.8  # a cluster also holds some loci that sorting put there
+
+
+class Conflicts:
+    """Quartets that most of the main cluster resolve one way, and most of another otherwise."""
+
+    def __init__(
+        self, history: History, main: TreeSet, other: TreeSet, rng: np.random.Generator
+    ) -> None:
+        sides = np.repeat(history.around_edges(), _QUARTETS_PER_EDGE, axis=0)
+        anywhere = rng.choice(history.tree.taxon[history.tree.taxon >= 0], sides.shape)
+        anywhere = anywhere[np.diff(np.sort(anywhere)).all(axis=1)]
+        quartets = np.concatenate([history.draw(sides), anywhere])
+        counts = np.array([state_counts(resolve(trees, quartets)) for trees in (main, other)])
+        ours, theirs = counts.argmax(axis=2) + 1
+        differ = (ours != theirs) & (2 * counts.max(axis=2) > counts.sum(axis=2)).all(axis=0)
+        self._history, self._quartets, self._theirs = history, quartets[differ], theirs[differ]
+
+    def involve_few_clades(self) -> bool:
+        """A quick sign that a search for the moves may succeed."""
+        involved = self._history.members[:, self._quartets].sum(axis=2) == 1
+        for _ in range(FEW_MOVES):
+            involved = involved[:, ~involved[involved.sum(axis=1).argmax()]]
+        return involved.shape[1] <= _STRAYS * len(self._quartets)
+
+    def are_made_by(self, moves: Sequence[Fitted], share: float) -> bool:
+        """Whether moves that could have this share of loci make nearly all of them."""
+        left = np.ones(len(self._quartets), bool)
+        for move in (each.move for each in moves if each.high >= _MOST_OF * share):
+            left &= self._history.change(move, self._quartets).state != self._theirs
+        return bool(left.sum() <= _STRAYS * len(left))
