@@ -19,6 +19,7 @@ from splitweight.study.config import load_config
 
 RESULTS = Path("results")
 REFERENCE = RESULTS / "reference"
+KEPT = ("tables", "figures", "datasets", "species_trees", "nni")
 PACKAGES = "splitweight snakemake msprime tskit dendropy numpy scipy numba scikit-learn pandas"
 
 
@@ -89,12 +90,8 @@ def main():
     provenance["cost"] = run_paper() | job_costs()
 
     shutil.rmtree(REFERENCE, ignore_errors=True)
-    trees = [
-        path.relative_to(RESULTS)
-        for f in ("species_trees", "nni")
-        for path in (RESULTS / f).iterdir()
-    ]
-    for name in [*(RESULTS / "outputs.txt").read_text().splitlines(), *trees]:
+    made = json.loads((RESULTS / "study.json").read_text())["files"]
+    for name in (name for name in made if name.partition("/")[0] in KEPT):
         (REFERENCE / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(RESULTS / name, REFERENCE / name)
     (REFERENCE / "provenance.json").write_text(json.dumps(provenance, indent=2) + "\n")

@@ -10,6 +10,8 @@ BENCHMARKS = {
     "reading": [],
     "distances": [],
     "cluster_command": ["--large"],
+    "moves_cost": [],
+    "own_code": [],
     "partition_speed": ["large"],
 }
 

@@ -16,7 +16,7 @@ dependencies:
   - platformdirs
   - pyyaml
   - scikit-learn>=1.6
-  - scipy>=1.14
+  - scipy>=1.17
   - seaborn-base
   - tqdm
   - pip

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 Labels = NDArray[np.intp]  # from 0; -1 for a row in no cluster
 Floats = NDArray[np.floating[Any]]
@@ -41,12 +42,11 @@ def by_size(labels: NDArray[np.integer]) -> Labels:
 def top_eigenvectors(
     times: Callable[[Floats], Floats], size: int, n: int, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """The `n` largest eigenvalues, and their vectors, of a covariance given by its product.
-
-    Subspace iteration, unlike ARPACK, also takes a matrix that is zero or tiny.
-    """
-    basis: Floats = rng.standard_normal((size, min(size, n + 4)), dtype=np.float32)
-    for _ in range(10):
-        basis = np.linalg.qr(times(basis)).Q
-    values, vectors = np.linalg.eigh(basis.T @ times(basis))
-    return np.maximum(values[::-1][:n], 0), basis @ vectors[:, ::-1][:, :n]
+    """The `n` largest eigenvalues, and their vectors, of a covariance given by its product."""
+    start = rng.standard_normal(size, dtype=np.float32)
+    if size > 2 * n and times(start).any():
+        operator = LinearOperator((size, size), times, dtype=times(start).dtype)
+        values, vectors = eigsh(operator, n, which="LA", v0=start, tol=1e-3, rng=rng)
+    else:  # ARPACK takes no matrix that is tiny or zero
+        values, vectors = np.linalg.eigh(times(np.eye(size)))
+    return np.maximum(values[::-1][:n], 0), vectors[:, ::-1][:, :n]

@@ -42,7 +42,11 @@ def on_moves(result: ClusterResult) -> list[str]:
         return [f"{statement(move)} ({_grounds(move)})." for move in result.moves]
     if len(result.labels) == 1:
         return []
-    where = "No move was found" if result.k == 1 else "No move from cluster 1 was found"
+    where = (
+        "No move was found"
+        if result.evidence.supported_k == 1
+        else "No move from cluster 1 was found"
+    )
     if result.visible_share >= 0.5:
         return [f"{where}, but these loci are too few or too discordant to show one."]
     return [

@@ -51,4 +51,4 @@ def _summary(k: int, tests: list[GroupTest], was_cut_short: bool) -> str:
         )
     if tests[0].p_value <= MAX_P_VALUE:
         return "Some loci depart from the rest, but do not stand apart as a cluster of their own."
-    return "No group of loci is commoner than incomplete lineage sorting would make it."
+    return "No group of trees stands out from incomplete lineage sorting as a cluster of its own."
