@@ -75,7 +75,7 @@ def _clade(taxa: tuple[str, ...]) -> str:
 
 
 def _hundredths(share: float) -> str:
-    return f"{100 * share:.1f}" if 0 < share < 0.02 else f"{100 * share:.0f}"
+    return f"{100 * share:.2g}" if 0 < share < 0.02 else f"{100 * share:.0f}"
 
 
 def verdict(test: GroupTest, evidence: Evidence) -> str:
