@@ -33,13 +33,18 @@ def command(species: Path, n: int, individuals: int, seed: int | None, output: s
     from splitweight.io.text import open_text
     from splitweight.simulate.gene_trees import simulate_gene_trees
     from splitweight.simulate.networks import is_network
-    from splitweight.trees.read import read_trees
+    from splitweight.trees.read import parse_trees, read_trees
+    from splitweight.trees.treeset import TreeSet
     from splitweight.trees.write import newick
 
     check_output(output, [species])
-    with open_text(sys.stdin.buffer if str(species) == "-" else species, species) as file:
+    is_input = str(species) == "-"
+    source = "standard input" if is_input else str(species)
+    with open_text(sys.stdin.buffer if is_input else species, source) as file:
         text = file.read()
-    tree = read_trees(species) if species.is_file() and not is_network(text) else text
+    tree: str | TreeSet = text
+    if not is_network(text):
+        tree = read_trees(species) if species.is_file() else parse_trees(text, source)
     used = secrets.randbelow(2**32) if seed is None else seed
     with errors_at(species):
         trees = simulate_gene_trees(tree, n, individuals=individuals, seed=used)

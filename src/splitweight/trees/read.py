@@ -79,13 +79,13 @@ def read_trees(
     return trees if taxa is None else keep_taxa(trees, taxa)
 
 
-def parse_trees(text: str) -> TreeSet:
-    """The trees in a string, read as `read_trees` reads a file.
+def parse_trees(text: str, source: str = "the text") -> TreeSet:
+    """The trees in a string, read as `read_trees` reads a file. Errors name `source`.
 
     >>> parse_trees("((a:1,b:1):1,(c:1,d:2):1);").taxa
     ('a', 'b', 'c', 'd')
     """
-    options, chunks = ReadOptions(), Chunks(io.StringIO(text, newline=None), "the text")
+    options, chunks = ReadOptions(), Chunks(io.StringIO(text, newline=None), source)
     collector = Collector(options)
     _read_file(collector, TreeFile(STANDARD_INPUT), chunks, options, lambda _: None)
     trees = collector.finish()
