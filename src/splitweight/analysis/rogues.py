@@ -68,7 +68,7 @@ def find_rogues(
     instability = (1 - kept / usual).clip(0, 1)
     is_known = known * len(some) / _DRAWS * usual**2 >= _ENOUGH_TREES
     is_rogue = is_known & (instability > ROGUE_INSTABILITY)
-    for each in np.flatnonzero(is_rogue):
+    for each in np.flatnonzero(is_rogue).tolist():
         left_over = _left_over(states[:, (quartets == each).any(axis=1)])
         is_rogue[each] = instability[each] + left_over > _PAST_TWO_PLACES
     return Rogues(instability, is_rogue)

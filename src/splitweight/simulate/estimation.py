@@ -40,7 +40,7 @@ def with_lineage_rates(
         tip[above], time[above] = tip[below], time[below] + trees.length[below]
 
     length = trees.length.copy()
-    for node in np.flatnonzero(species.taxon >= 0):
+    for node in np.flatnonzero(species.taxon >= 0).tolist():
         path = [node]
         while species.parent[path[-1]] >= 0:
             path.append(species.parent[path[-1]])
