@@ -13,6 +13,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import reduce
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,6 +26,7 @@ import numpy as np
 COMMAND = Path(sys.executable).with_name("splitweight")
 SMALL = [(300, 16), (300, 50)]
 LARGE = [(100_000, 100), (1000, 2000)]
+CLADE_TAXA = 100
 SEED = 20270102
 
 
@@ -37,13 +39,22 @@ def simulate(path: Path, n_trees: int, n_taxa: int) -> None:
     from splitweight.simulate.species_trees import (
         random_species_tree,
     )
+    from splitweight.trees.read import parse_trees
     from splitweight.trees.write import newick
 
     rng = np.random.default_rng([SEED, n_trees, n_taxa])
     with path.open("w") as file:
         for _ in range(2):
-            species = random_species_tree(n_taxa, rng)
-            trees = gene_trees_of(species, n_trees // 2, rng)
+            # msprime slows with the number of species, so a large tree is made of several clades.
+            clades = []
+            for names in np.array_split(rng.permutation(n_taxa), -(-n_taxa // CLADE_TAXA)):
+                species = replace(random_species_tree(len(names), rng), taxa=tuple(map(str, names)))
+                clades.append(newick(gene_trees_of(species, n_trees // 2, rng)))
+            joined = (
+                reduce("({}:1,{}:1)".format, (text[:-1] for text in row))
+                for row in zip(*clades, strict=True)
+            )
+            trees = parse_trees(";".join(joined) + ";")
             trees = add_noise(trees, rng)
             trees = replace(trees, length=(trees.length / 100).round(10))
             file.writelines(f"{line}\n" for line in newick(trees))

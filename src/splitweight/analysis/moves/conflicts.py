@@ -11,6 +11,7 @@ from splitweight.trees.treeset import TreeSet
 
 FEW_MOVES = 2
 _QUARTETS_PER_EDGE = 16
+_MOST_CONFLICTS = 2000
 _STRAYS = 0.05
 _MOST_OF = 0.8  # a cluster also holds some loci that sorting put there
 
@@ -28,6 +29,7 @@ class Conflicts:
         counts = np.array([state_counts(resolve(trees, quartets)) for trees in (main, other)])
         ours, theirs = counts.argmax(axis=2) + 1
         differ = (ours != theirs) & (2 * counts.max(axis=2) > counts.sum(axis=2)).all(axis=0)
+        differ = np.flatnonzero(differ)[:: 1 + differ.sum() // _MOST_CONFLICTS]
         self._history, self._quartets, self._theirs = history, quartets[differ], theirs[differ]
 
     def involve_few_clades(self) -> bool:
