@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitweight.report.network import Rooted
-from splitweight.trees.rooting import clades_of, root_on, totals_below
+from splitweight.trees.rooting import clades_of, root_on, totals_above, totals_below
 from splitweight.trees.treeset import TreeSet
 
 Values = NDArray[np.float64]
@@ -26,7 +26,7 @@ def node_rows(tree: TreeSet, guide: Values | None = None) -> Values:
     for node in np.argsort(key[:-1], kind="stable").tolist():
         start[node] = filled[parent[node]]
         filled[parent[node]] += size[node]
-    rows = _from_root(tree, start)
+    rows = totals_above(tree, start)
     first, last = np.full(len(parent), np.inf), np.full(len(parent), -np.inf)
     for node, above in enumerate(parent):
         if tree.taxon[node] < 0:
@@ -50,7 +50,7 @@ def has_lengths(tree: TreeSet) -> bool:
 
 def depths(tree: TreeSet) -> Values:
     """Each node's distance from the root, in the tree's own units."""
-    return _from_root(tree, np.append(tree.length[:-1], 0.0))
+    return totals_above(tree, tree.length)
 
 
 def steps(tree: TreeSet) -> Values:
@@ -112,11 +112,3 @@ def cloud_opacity(n_trees: int) -> float:
 
 def _sizes(tree: TreeSet) -> Values:
     return totals_below(tree, np.ones(len(tree.taxa)))
-
-
-def _from_root(tree: TreeSet, values: Values) -> Values:
-    """For each node, the sum of the values from the root down to it."""
-    totals = values.copy()
-    for node in range(len(totals) - 2, -1, -1):
-        totals[node] += totals[tree.parent[node]]
-    return totals

@@ -7,6 +7,7 @@ import numpy as np
 
 from splitweight.simulate.gene_trees import gene_trees_of
 from splitweight.trees.read import parse_trees
+from splitweight.trees.rooting import totals_above
 from splitweight.trees.treeset import TreeSet, concatenate, offsets_of
 
 
@@ -32,10 +33,8 @@ def with_rogue(trees: TreeSet, rng: np.random.Generator, name: str = "rogue") ->
 
 def linked_windows(species: TreeSet, n: int, span: float, rng: np.random.Generator) -> TreeSet:
     """Gene trees along a chromosome; a lineage recombines once in `span` windows a time unit."""
-    depth = np.zeros(len(species.parent))
+    depth = totals_above(species, species.length)
     demography = msprime.Demography.isolated_model([1] * len(depth))
-    for node in reversed(range(len(depth) - 1)):
-        depth[node] = depth[species.parent[node]] + species.length[node]
     time, tips = depth.max() - depth, np.flatnonzero(species.taxon >= 0)
     for node, above in enumerate(species.parent[:-1].tolist()):
         demography.add_mass_migration(time[above], source=node, dest=above, proportion=1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from splitweight.simulate.sequences import simulate_sequences
+from splitweight.trees.rooting import totals_above
 from splitweight.trees.supertree import neighbour_joining
 from splitweight.trees.treeset import TreeSet, concatenate
 
@@ -27,9 +28,10 @@ def with_lineage_rates(
     trees: TreeSet, species: TreeSet, sigma: float, rng: np.random.Generator
 ) -> TreeSet:
     """Each edge of the species tree has a lognormal rate, for all gene lineages while within it."""
-    rate, depth = rng.lognormal(0, sigma, len(species.parent)), np.zeros(len(species.parent))
-    for node in reversed(range(len(depth) - 1)):
-        depth[node] = depth[species.parent[node]] + species.length[node]
+    rate, depth = (
+        rng.lognormal(0, sigma, len(species.parent)),
+        totals_above(species, species.length),
+    )
 
     # Some tip below each node of the gene trees, and the time from that tip up to the node.
     tip, time = trees.taxon.copy(), np.zeros(len(trees.taxon))

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from splitweight.errors import InputError, note
+from splitweight.trees.rooting import totals_above
 from splitweight.trees.treeset import TreeSet
 
 SHORTEST_TIP = 1.0
@@ -39,11 +40,8 @@ def with_tip_lengths(species: TreeSet) -> TreeSet:
     if np.isnan(inner).any() or np.isnan(species.length[:root]).all():
         raise InputError("every inner edge of the species tree needs a length, in coalescent units")
 
-    depth, unknown = np.zeros(root + 1), is_tip & np.isnan(length)
-    for node in reversed(range(root)):
-        depth[node] = depth[species.parent[node]] + (
-            SHORTEST_TIP if unknown[node] else length[node]
-        )
+    unknown = is_tip & np.isnan(length)
+    depth = totals_above(species, np.where(unknown, SHORTEST_TIP, length))
     length[unknown] = SHORTEST_TIP + depth[is_tip].max() - depth[unknown]
     note(
         "the species tree lacks lengths, as ASTRAL's do: its tips were made to end together, at "

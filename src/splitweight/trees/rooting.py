@@ -34,6 +34,14 @@ def totals_below(tree: TreeSet, values: NDArray) -> NDArray:
     return totals
 
 
+def totals_above(tree: TreeSet, values: NDArray) -> NDArray:
+    """For each node of one tree, the sum of the nodes' values on its way up, without the root's."""
+    totals = np.append(values[:-1], 0.0)
+    for node in reversed(range(len(totals) - 1)):
+        totals[node] += totals[tree.parent[node]]
+    return totals
+
+
 def clades_of(tree: TreeSet) -> NDArray[np.bool_]:
     """A nodes-by-taxa table of the taxa below each node of one tree."""
     return totals_below(tree, np.eye(len(tree.taxa), dtype=bool))
