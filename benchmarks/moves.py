@@ -23,11 +23,13 @@ from splitweight.simulate.estimation import estimated, with_lineage_rates
 from splitweight.simulate.gene_trees import gene_trees_of
 from splitweight.simulate.pulses import random_pulse, ultrametric_tree, with_pulses
 from splitweight.trees.quartets import resolve, state_counts
+from splitweight.trees.rooting import totals_above
 from splitweight.trees.splits import find_splits
 from splitweight.trees.treeset import concatenate
 
-SEED = 2024
+SEED = 2027
 LOCI, SHARE = 1000, 0.12
+CLEAR = 0.25  # coalescent units from a pulse up to the top of its donor's edge
 CONTROL_TAXA = 30  # 100 taxa have four million quartets
 # Whether each pulse is one NNI away; None leaves that to a coin.
 PULSES = {"near": [True], "far": [False], "two": [None, False]}
@@ -88,7 +90,10 @@ def score(job):
     found = sorted((topology(parse_trees(move.tree)) for move in result.moves), key=sorted)
     truth = sorted((displayed(tree, pulse, rng) for pulse in pulses), key=sorted)
     row = {"found": bool(found), "right": found == truth}
-    row["right, mid-edge" if number % 2 == 0 else "right, any time"] = row["right"]
+    depth = totals_above(tree, tree.length)
+    if all(depth.max() - depth[tree.parent[p.donor]] - p.time >= CLEAR for p in pulses):
+        row |= {"found, clear": row["found"], "right, clear": row["right"]}
+    row["clear"] = "found, clear" in row
     if n_taxa <= CONTROL_TAXA:
         row["control"] = control(trees)
     if follows is None or not found:
@@ -104,8 +109,9 @@ def main(data_sets="100", taxa="8,16,30,100", *cases):
         "found",
         "control",
         "right",
-        "right, mid-edge",
-        "right, any time",
+        "clear",
+        "found, clear",
+        "right, clear",
         "covers",
         "share",
         "AUC",

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from splitweight import cluster_trees, parse_trees, read_trees, simulate_gene_trees, to_newick
+from splitweight.analysis.moves.attraction import attraction, beyond_attraction
 from splitweight.analysis.moves.history import Regraft
 from splitweight.analysis.moves.species_tree import estimate_history
 from splitweight.simulate.blemishes import linked_windows, with_rogue
@@ -80,6 +81,27 @@ def test_one_history_seldom_has_a_move_even_in_linked_windows():
     results = [cluster_trees(linked_windows(species, 600, 10, rng)) for _ in range(20)]
     assert sum(bool(result.moves) for result in results) <= 3
     assert all(result.evidence.trees_per_locus > 2 for result in results)
+
+
+def test_attraction_is_the_product_of_the_pairs_differences():
+    tree = parse_trees("((a:3,b:1):1,c:5,d:1);")
+    quartets = np.array([[0, 1, 2, 3], [0, 1, 3, 2]], np.int32)
+    assert attraction(tree, quartets) == pytest.approx(np.array([1, -1]) * 2 * 4 / (4 * 6))
+    assert not attraction(replace(tree, length=tree.length * np.nan), quartets).any()
+
+
+def test_attraction_is_learnt_from_other_edges_alone():
+    rng = np.random.default_rng(0)
+    pull = np.append(12, rng.normal(0, 2, 99))
+    z = np.append(6, 0.5 * pull[1:] + rng.normal(size=99))
+    assert abs(beyond_attraction(z, pull, 100)[0]) < 1
+    assert beyond_attraction(z[:1], pull[:1], 1) == pytest.approx([6])
+
+
+def test_a_pulse_just_under_a_node_is_given_its_own_edge():
+    other = "(((b:2,c:2):1,(((d:0.8,a:0.8):0.2,e:1):1,f:2):1):2,o:5);"
+    results = (cluster_trees(mixed(other, seed=seed)[0]) for seed in range(10))
+    assert sum(same_topology(result.moves[0].tree, other) for result in results) >= 8
 
 
 def test_the_species_tree_has_its_coalescent_lengths():

@@ -6,6 +6,7 @@ import tskit
 from numpy.typing import NDArray
 
 from splitweight.errors import InputError
+from splitweight.trees.rooting import totals_above
 from splitweight.trees.treeset import TreeSet
 
 _SHORTEST_EDGE = 1e-12  # tskit wants every parent older than its child
@@ -62,9 +63,7 @@ def simulate_sequences(
 
 def _tree_sequence(tree: TreeSet, n_sites: int) -> tskit.TreeSequence:
     children = np.arange(len(tree.parent) - 1, dtype=np.int32)
-    depth = np.zeros(len(tree.parent))
-    for node in children[::-1]:
-        depth[node] = depth[tree.parent[node]] + max(tree.length[node], _SHORTEST_EDGE)
+    depth = totals_above(tree, tree.length.clip(_SHORTEST_EDGE))
     tables = tskit.TableCollection(sequence_length=n_sites)
     tables.nodes.set_columns(
         flags=np.where(tree.taxon >= 0, tskit.NODE_IS_SAMPLE, 0).astype(np.uint32),

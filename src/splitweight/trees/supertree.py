@@ -20,7 +20,9 @@ def njst(splits: Splits, present: NDArray[np.bool_]) -> TreeSet:
     `present` is the trees-by-taxa table. The tree has no lengths, and three clades at its root.
     """
     seen = np.flatnonzero(present.any(axis=0))
-    distances = _filled(_internode_distances(splits, present)[np.ix_(seen, seen)])
+    edges = splits.weights.copy()
+    edges.data[:] = 1
+    distances = _filled(mean_paths(splits, edges, present)[np.ix_(seen, seen)])
     tree = neighbour_joining(distances, splits.taxa, seen)
     return replace(tree, length=np.full(len(tree.length), np.nan))
 
@@ -34,15 +36,16 @@ def neighbour_joining(
     return TreeSet(taxa, offsets_of([len(taxon)]), parent, taxon, length.clip(0))
 
 
-def _internode_distances(splits: Splits, present: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """The mean number of edges between two taxa in the trees that have both; else NaN."""
-    weights = splits.weights
+def mean_paths(
+    splits: Splits, weights: csr_array, present: NDArray[np.bool_]
+) -> NDArray[np.float64]:
+    """The mean sum of these weights between two taxa, in the trees that have both; else NaN."""
     work = np.bincount(weights.indices, minlength=weights.shape[1]) @ splits.sizes() ** 2
     spaced = np.arange(0, len(present), 1 + int(work) // DISTANCE_WORK)
     rows = np.union1d(spaced, present.argmax(axis=0))
     chosen, has = weights[rows], present[rows].astype(float)
     columns, edges = np.unique(chosen.indices, return_inverse=True)
-    shows = csr_array((np.ones(len(edges)), edges, chosen.indptr), (len(rows), len(columns)))
+    shows = csr_array((chosen.data, edges, chosen.indptr), (len(rows), len(columns)))
 
     packed = splits.sides[columns].view(np.uint8)
     row, byte = np.nonzero(packed)

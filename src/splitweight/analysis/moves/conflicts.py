@@ -13,7 +13,6 @@ FEW_MOVES = 2
 _QUARTETS_PER_EDGE = 16
 _MOST_CONFLICTS = 2000
 _STRAYS = 0.05
-_MOST_OF = 0.8  # a cluster also holds some loci that sorting put there
 
 
 class Conflicts:
@@ -40,8 +39,11 @@ class Conflicts:
         return involved.shape[1] <= _STRAYS * len(self._quartets)
 
     def are_made_by(self, moves: Sequence[Fitted], share: float) -> bool:
-        """Whether moves that could have this share of loci make nearly all of them."""
+        """Whether moves that could hold most of a cluster of this share make nearly all of them.
+
+        A conflict needs no more than most of it: the rest may be loci that sorting put there.
+        """
         left = np.ones(len(self._quartets), bool)
-        for move in (each.move for each in moves if each.high >= _MOST_OF * share):
+        for move in (each.move for each in moves if each.high >= share / 2):
             left &= self._history.change(move, self._quartets).state != self._theirs
         return bool(left.sum() <= _STRAYS * len(left))

@@ -12,7 +12,7 @@ from splitweight.analysis.moves.fit import Fitted, quartets_of
 from splitweight.analysis.moves.followers import follower_probabilities
 from splitweight.analysis.moves.history import History, Regraft, Values
 from splitweight.analysis.moves.scan import Loci
-from splitweight.analysis.moves.search import MAX_MOVES, search_moves
+from splitweight.analysis.moves.search import MAX_MOVES, Searched, search_moves
 from splitweight.analysis.moves.species_tree import estimate_history, species_tree
 from splitweight.analysis.prepare import Prepared
 from splitweight.analysis.result import Move
@@ -46,31 +46,9 @@ def find_moves(
 ) -> Moved:
     """The moves rest on the clusters that the evidence supports, whichever the user asked for."""
     trees, labels, supported = prepared.trees, assigned.labels, assigned.supported
-
-    def some(members: Indices) -> TreeSet:
-        return trees[sample(members, _TREES_FOR_A_HISTORY, rng)]
-
     groups = [assigned.tested[supported == k] for k in range(supported.max() + 1)]
-    main = some(groups[0])
-    # Blocks must be a few times as long as the linkage, or their ends are still alike.
-    block = round(3 * assigned.evidence.trees_per_locus - 2)
-    history, near = estimate_history(main, rng), set(range(1, len(groups)))
-    for rounds_left in reversed(range(_MAX_ROUNDS)):
-        conflicts = {k: Conflicts(history, main, some(groups[k]), rng) for k in sorted(near)}
-        near = {k for k in near if rounds_left and conflicts[k].involve_few_clades()}
-        pooled = assigned.tested[np.isin(supported, [0, *near])]
-        found, visible_share = search_moves(history, Loci(trees[pooled], block), rng, tick)
-        fits = [fitted for fitted, _ in found]
-        # Where taxa are seldom seen together, the tree may be wrong and a move its correction.
-        if rounds_left and (
-            better := [f.move for f in fits if _prevails(history, f.move, main, rng)]
-        ):
-            history = History(history.after(better[0]), rng)
-            continue
-        told = {k for k in near if conflicts[k].are_made_by(fits, len(groups[k]) / len(pooled))}
-        if told == near:
-            break
-        near = told
+    main = _some(trees, groups[0], rng)
+    history, near, pooled, (found, visible_share) = _settle(trees, assigned, main, rng, tick)
 
     part = len(pooled) / len(assigned.tested)
     # Each tree's own cluster says whether it is among those that the moves describe.
@@ -86,7 +64,7 @@ def find_moves(
         moves.append(_move(i + 1, int(cluster), history, named, part, log_p, outgroup))
         tick()
 
-    own = [some(np.flatnonzero(labels == k)) for k in range(labels.max() + 1)]
+    own = [_some(trees, np.flatnonzero(labels == k), rng) for k in range(labels.max() + 1)]
     histories = (
         [history] if len(own) == len(groups) == 1 else [estimate_history(t, rng) for t in own]
     )
@@ -95,6 +73,45 @@ def find_moves(
     notes = _notes([k for k in range(1, len(groups)) if k not in near], len(found))
     main_history = replace(history.tree, length=lengths)
     return Moved(main_history, species, tuple(moves), probabilities, visible_share * part, notes)
+
+
+def _settle(
+    trees: TreeSet,
+    assigned: Assigned,
+    main: TreeSet,
+    rng: np.random.Generator,
+    tick: Callable[[], object],
+) -> tuple[History, set[int], Indices, Searched]:
+    """The main history, the clusters that a few moves make of it, all their loci, and the moves."""
+    tested, supported = assigned.tested, assigned.supported
+    # Blocks must be a few times as long as the linkage, or their ends are still alike.
+    block = round(3 * assigned.evidence.trees_per_locus - 2)
+    history, near = estimate_history(main, rng), set(range(1, supported.max() + 1))
+    for rounds_left in reversed(range(_MAX_ROUNDS)):
+        conflicts = {
+            k: Conflicts(history, main, _some(trees, tested[supported == k], rng), rng)
+            for k in sorted(near)
+        }
+        near = {k for k in near if rounds_left and conflicts[k].involve_few_clades()}
+        pooled = tested[np.isin(supported, [0, *near])]
+        searched = search_moves(history, Loci(trees[pooled], block), rng, tick)
+        fits = [fitted for fitted, _ in searched.moves]
+        # Where taxa are seldom seen together, the tree may be wrong and a move its correction.
+        if rounds_left and (
+            better := [f.move for f in fits if _prevails(history, f.move, main, rng)]
+        ):
+            history = History(history.after(better[0]), rng)
+            continue
+        shares = np.bincount(supported) / len(pooled)
+        told = {k for k in near if conflicts[k].are_made_by(fits, shares[k])}
+        if told == near:
+            break
+        near = told
+    return history, near, pooled, searched
+
+
+def _some(trees: TreeSet, members: Indices, rng: np.random.Generator) -> TreeSet:
+    return trees[sample(members, _TREES_FOR_A_HISTORY, rng)]
 
 
 def _prevails(history: History, move: Regraft, trees: TreeSet, rng: np.random.Generator) -> bool:

@@ -59,6 +59,14 @@ def best_move(
     return Fitted(start, *fit.share(start), scores[start] - reverse > CLEARLY_BETTER)
 
 
+def refit(
+    history: History, loci: Loci, found: Fitted, others: Sequence[Fitted], rng: np.random.Generator
+) -> Fitted:
+    """The share of a move that is already named."""
+    fit = _Fit(history, loci, [found.move], others, rng)
+    return Fitted(found.move, *fit.share(found.move), found.is_directed)
+
+
 def quartets_of(history: History, move: Regraft, n: int, rng: np.random.Generator) -> Quartets:
     """Some that a move changes: its mover and three sides along it, most often the ends."""
     passed = np.array(history.passed(move))

@@ -9,7 +9,7 @@ from scipy.special import expit
 from splitweight.analysis.moves.fit import Fitted, quartets_of
 from splitweight.analysis.moves.history import History, Regraft, Values
 from splitweight.analysis.sampling import Indices
-from splitweight.trees.quartets import resolve_with_paths
+from splitweight.trees.quartets import resolve, resolve_with_paths
 from splitweight.trees.treeset import TreeSet
 
 _QUARTETS = 48
@@ -55,3 +55,19 @@ def follower_probabilities(
     if asymmetry(0) <= 0 or asymmetry(_STEEPEST) >= 0:
         return curve(_STEEPEST * (asymmetry(0) > 0))
     return curve(brentq(asymmetry, 0, _STEEPEST, xtol=1e-3))
+
+
+def landing(history: History, trees: TreeSet, move: Regraft, follows: Values) -> Regraft:
+    """The move, ending on the edge where most of its own loci put the mover.
+
+    Close to a node the fit cannot tell the edges apart, for the noise of all the other loci.
+    """
+    *passed, beside, target = history.passed(move)
+    # Three sides meet at each end of the target's edge. The first is the way to that edge.
+    ends = [[target, beside, passed[-1]], [beside, *history.onward[target]]]
+    for sides in (each for each in ends if len(each) == 3):
+        states = resolve(trees, history.draw([[move.mover, *sides]] * _QUARTETS))
+        best = int(np.argmax([follows @ (states == state).sum(axis=1) for state in (1, 2, 3)]))
+        if best and sides[best] != passed[-1]:
+            return Regraft(move.mover, sides[best])
+    return move

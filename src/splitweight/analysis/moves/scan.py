@@ -10,14 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, log_ndtr, ndtri
 
+from splitweight.analysis.moves.attraction import attraction, beyond_attraction
 from splitweight.analysis.moves.history import History, Regraft, Values
-from splitweight.trees.quartets import Quartets, States, resolve_with_paths
+from splitweight.trees.quartets import resolve_with_paths
 from splitweight.trees.treeset import TreeSet
 
 LEVEL = 0.05
 # For moves across one, two and three edges: their share of the level, and quartets for each.
 _LEVEL_SHARES = (0.75, 0.15, 0.1)
-_QUARTETS = (12, 4, 4)
+_QUARTETS = (24, 4, 4)
+# A small job takes up to so many times as many, so that its answer depends less on the seed.
+_MOST_DRAWS, _AFFORDABLE_CELLS = 8, 10**7
 _MEDIAN_Z = 0.6745  # of its size, by chance
 _CELLS_AT_ONCE = 2**22
 
@@ -40,15 +43,6 @@ class Lead(NamedTuple):
 
     move: Regraft
     log_p: float
-
-
-def vote_weights(trees: TreeSet, quartets: Quartets) -> tuple[States, NDArray[np.float32]]:
-    """Each tree's resolutions, and what its votes weigh.
-
-    A locus that moved has a long middle path. Sorting and errors of estimation make short ones.
-    """
-    states, paths = resolve_with_paths(trees, quartets)
-    return states, np.sqrt(paths)
 
 
 class Scan:
@@ -74,8 +68,12 @@ class Scan:
         self._tests = np.array([test for tests in by_reach for test in tests])
         shares = np.array(_LEVEL_SHARES) * (sizes > 0)
         self._log_searched = np.log(np.repeat(2 * sizes / shares.clip(1e-9) * shares.sum(), sizes))
-        self._test_of = np.repeat(np.arange(sizes.sum()), np.repeat(_QUARTETS, sizes))
+        draws = np.clip(_AFFORDABLE_CELLS // (len(loci.trees) * sizes @ _QUARTETS), 1, _MOST_DRAWS)
+        self._test_of = np.repeat(np.arange(sizes.sum()), draws * np.repeat(_QUARTETS, sizes))
         self._quartets = history.draw(self._tests[self._test_of])
+        self._attraction = np.bincount(
+            self._test_of, attraction(loci.trees, self._quartets)
+        ) / np.bincount(self._test_of)
         self._n_edges, self._inflation = sizes[0], 1.0
         self._found = self._scores(np.ones(len(self._quartets), bool))
 
@@ -98,7 +96,7 @@ class Scan:
 
         Such trees are not independent loci: they may be the bootstraps of one gene.
         """
-        z = np.sort(np.abs(self._without([strongest])[0, : self._n_edges]))
+        z = np.sort(np.abs(self._without([strongest])[0][: self._n_edges]))
         z = z[z > 0]
         below_median = z[bdtr(np.arange(len(z)), len(z), 0.5) <= 0.01]
         self._inflation = max(below_median.max(initial=0) / _MEDIAN_Z, 1)
@@ -107,32 +105,39 @@ class Scan:
         """What a move across one edge must reach."""
         return float(-ndtri(LEVEL / np.exp(self._log_searched[0])) * self._inflation)
 
-    def _without(self, known: Sequence[Regraft]) -> Values:
+    def _without(self, known: Sequence[Regraft]) -> tuple[Values, Values]:
+        """Each test's z and excess, on the quartets that these moves leave."""
         changed = np.zeros(len(self._quartets), bool)
         for move in known:
             changed |= self._history.change(move, self._quartets).state > 0
         again, found = np.isin(self._test_of, self._test_of[changed]), self._found.copy()
         found[:, self._test_of[again]] = self._scores(again & ~changed)[:, self._test_of[again]]
-        return found
+        z, excess, largest_z = found
+        return beyond_attraction(z, self._attraction * largest_z, self._n_edges), excess
 
     def _scores(self, used: NDArray[np.bool_]) -> Values:
-        """Each test's z and excess from these quartets.
+        """Each test's z and excess from these quartets, and its z were all blocks to agree.
 
-        z is the sum of the blocks' votes over the root of their sum of squares.
+        z is the sum of the blocks' votes over the root of their sum of squares. A vote weighs the
+        root of its middle path, which is long in a locus that moved, and short after sorting.
         """
-        total, squares = np.zeros((2, len(self._tests)))
+        total, sizes, squares = np.zeros((3, len(self._tests)))
         if used.any():
             tests, starts = np.unique(self._test_of[used], return_index=True)
             trees, block = self._loci
             step = block * max(1, _CELLS_AT_ONCE // (block * int(used.sum())))
             for first in range(0, len(trees), step):
-                states, weights = vote_weights(trees[first : first + step], self._quartets[used])
-                votes = weights * np.array([0, 0, 1, -1], np.float32)[states]
+                states, paths = resolve_with_paths(
+                    trees[first : first + step], self._quartets[used]
+                )
+                votes = np.sqrt(paths) * np.array([0, 0, 1, -1], np.float32)[states]
                 sums = self._loci.in_blocks(np.add.reduceat(votes, starts, axis=1))
                 total[tests] += sums.sum(axis=0)
+                sizes[tests] += np.abs(sums).sum(axis=0)
                 squares[tests] += (sums**2).sum(axis=0)
         n_quartets = np.bincount(self._test_of, used).clip(1)
-        return np.array([total / np.sqrt(squares + 1e-12), np.abs(total) / n_quartets])
+        error = np.sqrt(squares + 1e-12)
+        return np.array([total / error, np.abs(total) / n_quartets, sizes / error])
 
 
 def _both_ways(pair: list[int]) -> list[list[int]]:

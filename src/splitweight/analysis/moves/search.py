@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitweight.analysis.moves.fit import Fitted, best_move
+from splitweight.analysis.moves.fit import Fitted, best_move, refit
+from splitweight.analysis.moves.followers import follower_probabilities, landing
 from splitweight.analysis.moves.history import History, Regraft
 from splitweight.analysis.moves.scan import LEVEL, Loci, Scan
 from splitweight.analysis.moves.species_tree import coalescent_lengths, edge_counts
@@ -54,12 +55,12 @@ def search_moves(
         if lead.log_p > np.log(LEVEL) or len(found) == MAX_MOVES:
             break
         tick()
-        found.append(best_move(history, loci, lead.move, found, rng))
+        found.append(_named(history, loci, lead.move, found, rng))
         if len(found) == 1:
             scan.calibrate(found[0].move)
         else:
             for i, each in enumerate(found):
-                found[i] = best_move(history, loci, each.move, found[:i] + found[i + 1 :], rng)
+                found[i] = _named(history, loci, each.move, found[:i] + found[i + 1 :], rng)
         if len(supported := tested(found)) <= len(moves):
             explained.append(lead.move)
         moves = supported if len(supported) >= len(moves) else moves
@@ -69,3 +70,16 @@ def search_moves(
     # The excess e must reach z times its error, the root of (departing + e).
     excess = z**2 / 2 + np.sqrt(z**4 / 4 + z**2 * departing)
     return Searched(moves, min(float(np.median(excess / (known - 1.5 * departing).clip(1e-9))), 1))
+
+
+def _named(
+    history: History, loci: Loci, start: Regraft, others: list[Fitted], rng: np.random.Generator
+) -> Fitted:
+    """The move that all loci fit best, with the end that its own loci give it."""
+    found = best_move(history, loci, start, others, rng)
+    everywhere, taken = np.arange(len(loci.trees)), [each.move for each in others]
+    follows = follower_probabilities(history, loci.trees, everywhere, found, taken, rng)
+    move = landing(history, loci.trees, found.move, follows)
+    if move in (found.move, *taken):
+        return found
+    return refit(history, loci, found._replace(move=move), others, rng)
