@@ -7,14 +7,13 @@ Each data set has 1,000 loci from a new species tree, and a pulse takes 12% of l
 
 import sys
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import islice
 from multiprocessing import Pool
 
 from harness import print_row  # isort: skip
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binom
 from sklearn.metrics import roc_auc_score
 
 from splitweight import cluster_trees, parse_trees
@@ -22,9 +21,8 @@ from splitweight.simulate.blemishes import linked_windows
 from splitweight.simulate.estimation import estimated, with_lineage_rates
 from splitweight.simulate.gene_trees import gene_trees_of
 from splitweight.simulate.pulses import random_pulse, ultrametric_tree, with_pulses
-from splitweight.trees.quartets import resolve, state_counts
+from splitweight.study.experiments.gene_flow import after_pulse, is_lopsided, topology
 from splitweight.trees.rooting import totals_above
-from splitweight.trees.splits import find_splits
 from splitweight.trees.treeset import concatenate
 
 SEED = 2027
@@ -64,23 +62,6 @@ def loci_of(case, tree, pulses, rng):
     return trees, None
 
 
-def topology(tree):
-    return frozenset(find_splits(tree).labels())
-
-
-def displayed(tree, pulse, rng):
-    """The topology after a pulse, as a gene tree has it when every edge is very long."""
-    moved, joins = with_pulses(tree, [pulse], 1)
-    return topology(gene_trees_of(replace(moved, length=1000 * moved.length + 50), 1, rng, joins))
-
-
-def control(trees):
-    """Whether some quartet's two minor resolutions differ, by binomial tests with Bonferroni."""
-    quartets = np.array(list(combinations(range(len(trees.taxa)), 4)), np.int32)
-    third, second, _ = np.sort(state_counts(resolve(trees, quartets))).T
-    return 2 * binom.cdf(third, second + third, 0.5).min() * len(quartets) <= 0.05
-
-
 def score(job):
     case, n_taxa, number = job
     rng = np.random.default_rng([SEED, CASES.index(case), n_taxa, number])
@@ -88,14 +69,14 @@ def score(job):
     trees, follows = loci_of(case, tree, pulses, rng)
     result = cluster_trees(trees)
     found = sorted((topology(parse_trees(move.tree)) for move in result.moves), key=sorted)
-    truth = sorted((displayed(tree, pulse, rng) for pulse in pulses), key=sorted)
+    truth = sorted((after_pulse(tree, pulse) for pulse in pulses), key=sorted)
     row = {"found": bool(found), "right": found == truth}
     depth = totals_above(tree, tree.length)
     if all(depth.max() - depth[tree.parent[p.donor]] - p.time >= CLEAR for p in pulses):
         row |= {"found, clear": row["found"], "right, clear": row["right"]}
     row["clear"] = "found, clear" in row
     if n_taxa <= CONTROL_TAXA:
-        row["control"] = control(trees)
+        row["control"] = is_lopsided(trees)
     if follows is None or not found:
         return row, np.empty((0, 2))
     first, kept = result.moves[0], result.labels > 0

@@ -5,6 +5,7 @@ block_size: 20
 sample_sizes: [50, 100, 500, 1000, 5000]
 outdir: results
 replace: false # true: delete the results that a run outdates, and allow fewer replicates
+export: false # true: keep gene trees and true labels in <outdir>/export/
 
 experiments:
   quartets_equal:
@@ -24,15 +25,15 @@ experiments:
     species_trees: {birth_death: {taxa: 16, trees: 15}}
     edge_weights: *random
   nni8:
-    title: 8 taxa; tree k after k - 1 NNI
+    title: 8 taxa, NNI
     species_trees: {birth_death: {taxa: 8, trees: 1}, nni: 5}
     edge_weights: *random
   nni16:
-    title: 16 taxa; tree k after k - 1 NNI
+    title: 16 taxa, NNI
     species_trees: {birth_death: {taxa: 16, trees: 1}, nni: 5}
     edge_weights: *random
   weights_a:
-    title: (((4,3),2),1)
+    title: (((4,3),2),1), six schemes
     species_trees: {newick: ["(((4,3),2),1);"]}
     edge_weights: &schemes
       - {name: org, constant: 1.0}
@@ -42,18 +43,20 @@ experiments:
       - {name: dec.r, uniform: [0, 1]}
       - {name: all.r, uniform: [0, 2]}
   weights_b:
-    title: (((4,1),3),2)
+    title: (((4,1),3),2), six schemes
     species_trees: {newick: ["(((4,1),3),2);"]}
     edge_weights: *schemes
   weights_c:
-    title: ((4,2),(3,1))
+    title: ((4,2),(3,1)), six schemes
     species_trees: {newick: ["((4,2),(3,1));"]}
     edge_weights: *schemes
   imbalanced4:
+    title: 4 taxa, unequal
     species_trees: &two_quartets {newick: ["(((4,3),2),1);", "(((4,1),3),2);"]}
     edge_weights: *random
     sample_sizes: &imbalanced [[100, 1000], [1000, 5000]]
   imbalanced8:
+    title: 8 taxa, unequal
     species_trees: *eight
     pairs: [[12, 13]]
     edge_weights: *random
@@ -69,18 +72,43 @@ experiments:
     edge_weights: *random
     sample_sizes: [1000]
     robinson_foulds: true
+  # The main experiments again, on trees estimated from sequences.
+  quartets_estimated:
+    title: 4 taxa, estimated
+    species_trees: {all_rooted: 4}
+    <<: &estimated {edge_weights: *random, estimate: {sites: 500}, sample_sizes: [50, 500]}
+  taxa8_estimated:
+    title: 8 taxa, estimated
+    species_trees: *eight
+    <<: *estimated
+  taxa16_estimated:
+    title: 16 taxa, estimated
+    species_trees: {birth_death: {taxa: 16, trees: 15}}
+    <<: *estimated
+  nni8_estimated:
+    title: 8 taxa, NNI, estimated
+    species_trees: {birth_death: {taxa: 8, trees: 1}, nni: 5}
+    <<: *estimated
+  nni16_estimated:
+    title: 16 taxa, NNI, estimated
+    species_trees: {birth_death: {taxa: 16, trees: 1}, nni: 5}
+    <<: *estimated
 
 # Numbered as in the paper. An experiment that none of these shows gets a figure of its own.
 figures:
   figure03: {experiments: [quartets_equal, quartets_random], sizes: ends, count_above: 0.8}
   figure05: {experiments: [quartets_equal, quartets_random], sizes: middle, count_above: 0.8}
-  figure06: {experiments: [taxa8]}
-  figure07: {experiments: [taxa16]}
+  figure06: {experiments: [taxa8], scale: log}
+  figure07: {experiments: [taxa16], scale: log}
   figure08: {experiments: [nni8, nni16], sizes: ends}
   figure09: {experiments: [nni8, nni16], sizes: middle}
   figure10: {experiments: [weights_a], sizes: ends}
   figure11: {experiments: [weights_a, weights_b, weights_c], methods: [kmeans]}
   figure12: {experiments: [weights_a, weights_b, weights_c], methods: [gmm]}
+  estimated_trees:
+    experiments:
+      [quartets_estimated, taxa8_estimated, taxa16_estimated, nni8_estimated, nni16_estimated]
+    sizes: largest
 
 # Table 1 and Figure 2.
 example:
@@ -104,6 +132,12 @@ datasets:
 # The experiments noisy_trees, missing_taxa and choice_of_k.
 robustness:
   trees_per_cluster: 150
+
+# The study of the moves. The first of each list is the base, and each list is varied by itself.
+gene_flow:
+  shares: [0.12, 0.03, 0.06, 0.25]
+  loci: [1000, 100, 300]
+  taxa: [16, 8, 30]
 
 # The study of the permutation test.
 partition:

@@ -14,6 +14,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - platformdirs
+  - psutil
   - pyyaml
   - scikit-learn>=1.6
   - scipy>=1.17

@@ -10,4 +10,5 @@ with job(snakemake.log[0], snakemake.params.settings) as settings, errors_at(key
     warnings.simplefilter("ignore", InputWarning)  # the report and run.json hold the notes
     outgroup = settings.get("outgroup", [])
     outgroup = [outgroup] if isinstance(outgroup, str) else outgroup
-    cluster_files(settings["trees"], Path(snakemake.output.page).parent, outgroup, settings)
+    trees = settings.get("trees") or list(snakemake.input.trees)
+    cluster_files(trees, Path(snakemake.output.page).parent, outgroup, settings)

@@ -1,13 +1,8 @@
 from splitweight.study.jobs import job, write_stream
-from splitweight.study.blocks import replicates_of
-from splitweight.study.experiments.pairs.simulation import simulate_block
-from splitweight.trees.read import read_trees
+from splitweight.study.experiments.pairs.simulation import block_samples
 
 with job(snakemake.log[0], snakemake.params.settings) as settings:
-    samples = simulate_block(
-        snakemake.wildcards.experiment,
-        species=read_trees(snakemake.input[0]),
-        replicates=replicates_of(snakemake.wildcards.block),
-        **settings,
+    samples = block_samples(
+        snakemake.input[0], snakemake.wildcards.experiment, snakemake.wildcards.block, **settings
     )
     write_stream(samples, snakemake.output[0])

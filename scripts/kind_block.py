@@ -10,4 +10,4 @@ with job(snakemake.log[0], snakemake.params.settings) as settings:
         for replicate in replicates_of(snakemake.wildcards.block)
         for row in experiment.score_replicate(replicate, **settings)
     )
-    write_table(["replicate", *experiment.COLUMNS], rows, snakemake.output[0])
+    write_table(["replicate", *experiment.COLUMNS], rows, snakemake.output[0], missing="")

@@ -3,8 +3,5 @@ from splitweight.io.tables import write_table
 from splitweight.study.experiments.pairs.scoring import COLUMNS, score_block
 
 with job(snakemake.log[0], snakemake.params.settings) as settings:
-    samples = read_stream(snakemake.input[0])
-    rows = score_block(
-        snakemake.wildcards.experiment, samples, settings["methods"], settings["seed"]
-    )
-    write_table(COLUMNS, rows, snakemake.output[0])
+    rows = score_block(snakemake.wildcards.experiment, read_stream(snakemake.input[0]), **settings)
+    write_table(COLUMNS, rows, snakemake.output[0], missing="")

@@ -21,6 +21,6 @@ def samples(name, replicates, **changes):
     return list(simulate_block(name, experiment, species, replicates, seed))
 
 
-def scores(name, replicates, methods=None, **changes):
-    rows = score_block(name, embedded(samples(name, replicates, **changes)), methods or {}, 1)
+def scores(name, replicates, **changes):
+    rows = score_block(name, embedded(samples(name, replicates, **changes)), 1)
     return pd.DataFrame(rows, columns=COLUMNS)

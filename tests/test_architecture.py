@@ -63,8 +63,8 @@ def test_imports_are_of_the_kind_that_fingerprints_follow():
                 assert node.module != "splitweight" or node.names[0].name == "__version__", path
             if isinstance(node, ast.Name) and node.id in ("import_module", "__import__"):
                 by_name.add(path.as_posix())
-    # No result comes from the first; the plan takes the fingerprints of the second's modules.
-    assert by_name == {"cli/main.py", "study/kinds.py"}
+    # No result comes from the first; the plan takes the fingerprints of the others' modules.
+    assert by_name == {"cli/main.py", "study/kinds.py", "study/methods/calling.py"}
 
 
 @pytest.mark.parametrize(

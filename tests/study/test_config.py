@@ -5,10 +5,11 @@ import yaml
 
 from splitweight import InputError
 from splitweight.study.config import load_config
-from splitweight.study.experiments.pairs.design import heatmap_figures
+from splitweight.study.experiments.pairs.panels import heatmap_figures
 
 ROOT = Path(__file__).parents[2]
 TWO = "species_trees: {newick: ['((a,b),(c,d));', '((a,c),(b,d));']}"
+HYBRID = "network: '((a:2,(b:1)#H1:1):1,(#H1:1::0.1,c:2):1);'"
 
 
 def load(text):
@@ -46,6 +47,17 @@ def load(text):
         ("datasets: {d: {trees: x, method: wart}}", "datasets.d.method: 'wart' is not one of"),
         ("datasets: {d: {trees: x, k: 101}}", "datasets.d.k: 101 is greater"),
         ("methods: {m: {clusterer: Ward, scaling: log}}", "methods.m.scaling: 'log' is not"),
+        ("methods: {m: {command: 'a {trees}'}}", "m.command: must have {labels}"),
+        ("methods: {m: {command: 'a {trees} > {labels}'}}", "m.command: meets no shell"),
+        ('methods: {m: {command: "a \'{trees} {labels}"}}', "m.command: No closing quotation"),
+        ("methods: {m: {command: 'a {trees} {labels}', pca: 2}}", "m.pca: has no effect"),
+        ("methods: {m: {pca: 2}}", "methods.m: give exactly one"),
+        ("experiments: {x: {network: '((a:1,b:1):1,c:2);'}}", "x.network: .*or a hybrid"),
+        ("experiments: {x: {network: '((a:1,(b:1)#H1:1):1,c:2);'}}", "x.network: #H1 must stand"),
+        (f"experiments: {{x: {{{HYBRID}, sample_sizes: [3]}}}}", "3 loci leave none"),
+        (f"experiments: {{x: {{{HYBRID}, groups: [[1, 2]]}}}}", "x.groups: does not go with"),
+        ("experiments: {taxa8: {groups: [[1, 2, 16]]}}", "taxa8.groups: .* 15 trees"),
+        ("datasets: {d: {trees: x, alignments: y}}", "datasets.d: give exactly one"),
         ("seed: null", "'seed' is a required"),
         ("datasets: {d: {trees: no.nwk}}", "datasets.d.trees: no.nwk: no such"),
     ],

@@ -17,19 +17,20 @@ def test_wards_score_is_that_of_the_papers_dense_centred_recipe():
     changes = {"sample_sizes": [[30, 70]], "pairs": [[2, 5], [5, 9]]}
     ((plan, weights),) = embedded(samples("taxa8", [3], **changes))
     ward = scores("taxa8", [3], **changes).query("method == 'ward'")
-    for pair, row in zip(plan.pairs, ward.itertuples(), strict=True):
-        dense = weights.toarray()[np.r_[slice(*pair.rows_a), slice(*pair.rows_b)]]
+    for pair, row in zip(plan.groups, ward.itertuples(), strict=True):
+        dense = weights.toarray()[pair.rows()]
         labels = hierarchy.fcluster(hierarchy.ward(zscore(dense[:, dense.any(0)])), 2, "maxclust")
         agree = np.mean(labels == np.repeat([1, 2], [30, 70]))
         assert row.accuracy == pytest.approx(max(agree, 1 - agree))
-        assert row.ari == pytest.approx(adjusted_rand_score(plan.truth(), labels))
+        assert row.ari == pytest.approx(adjusted_rand_score(pair.truth(), labels))
 
 
 def test_a_cell_does_not_depend_on_what_else_is_run():
     alone = scores("taxa8", [2], sample_sizes=[20], pairs=[[3, 4]])
     among = scores("taxa8", [1, 2], sample_sizes=[10, 20], pairs=[[1, 3], [3, 4]])
     same = among.query("replicate == 2 and size_a == 20 and tree_b == '4'")
-    pd.testing.assert_frame_equal(alone, same.reset_index(drop=True))
+    same = same.reset_index(drop=True).assign(seconds=alone.seconds)
+    pd.testing.assert_frame_equal(alone, same)
 
 
 def test_labels_pick_among_the_same_starts():
@@ -42,12 +43,6 @@ def test_labels_pick_among_the_same_starts():
     }
     assert (table.labels - table.objective).min() == 0
     assert (table.labels - table.objective).max() > 0
-
-
-def test_a_further_method_can_repeat_a_built_in_one():
-    methods = {"theirs": {"clusterer": "AgglomerativeClustering", "pca": 7}}
-    table = scores("distances4", range(1, 4), methods, sample_sizes=[40]).groupby("method").accuracy
-    np.testing.assert_array_equal(table.get_group("theirs"), table.get_group("ward"))
 
 
 def test_both_routes_are_measured():

@@ -15,7 +15,7 @@ rule baobab_gene_trees:
     params:
         settings=settings(BAOBAB_TREES),
     script:
-        "../../scripts/baobab_gene_trees.py"
+        "../../scripts/estimate_gene_trees.py"
 
 
 use rule baobab_gene_trees as all_baobab_gene_trees with:

@@ -7,6 +7,7 @@ rule dataset:
     """`splitweight cluster` on a user's own gene trees."""
     input:
         identity(DATASET_PAGE),
+        trees=planned("estimated/{dataset}.tsv"),
     output:
         [f"{OUT}/datasets/{{dataset}}/{file}" for file in FILES if file != PAGE],
         page=reported(DATASET_PAGE, "Data sets", "dataset"),
@@ -24,3 +25,17 @@ rule dataset:
         settings=settings(DATASET_PAGE),
     script:
         "../../scripts/dataset_clusters.py"
+
+
+use rule baobab_gene_trees as dataset_gene_trees with:
+    input:
+        identity("estimated/{dataset}.tsv"),
+    output:
+        f"{OUT}/estimated/{{dataset}}.tsv",
+    log:
+        f"{LOGS}/estimated/{{dataset}}.log",
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(240),
+    params:
+        settings=settings("estimated/{dataset}.tsv"),

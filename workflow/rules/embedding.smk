@@ -1,7 +1,7 @@
 rule embed:
     """Gene trees to sparse split weights."""
     input:
-        rules.gene_trees.output,
+        f"{OUT}/gene_trees/{{experiment}}/{{block}}.pickle",
         identity=identity("embeddings/{experiment}/{block}.pickle"),
     output:
         temp(f"{OUT}/embeddings/{{experiment}}/{{block}}.pickle"),

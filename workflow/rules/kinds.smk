@@ -61,8 +61,9 @@ for kind in [KINDS[name] for name in CONFIG["run"] if name in KINDS]:
             tables=[f"{SUMMARIES}/{name}.tsv" for name in kind.tables],
             trees=estimated_trees(kind),
         output:
-            png=[reported(f"figures/{name}.png", "Figures", kind.section) for name in kind.figures],
+            png=[reported_figure(name) for name in kind.figures],
             pdf=[f"{OUT}/figures/{name}.pdf" for name in kind.figures],
+            caption=[f"{OUT}/figures/{name}.txt" for name in kind.figures],
         log:
             f"{LOGS}/{kind.name}_figures.log",
         conda:

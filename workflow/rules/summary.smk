@@ -53,3 +53,25 @@ rule table3:
         runtime=growing(5),
     script:
         "../../scripts/table3.py"
+
+
+rule ranking:
+    """The methods side by side."""
+    input:
+        blocks=in_out(PLAN.scores),
+        ceilings=in_out(PLAN.ceilings),
+        identity=identity("tables/ranking.tsv"),
+    output:
+        reported("tables/ranking.tsv", "Tables"),
+    log:
+        f"{LOGS}/ranking.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=growing(800),
+        runtime=growing(10),
+    params:
+        settings=settings("tables/ranking.tsv"),
+    script:
+        "../../scripts/ranking.py"

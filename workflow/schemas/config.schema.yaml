@@ -2,7 +2,7 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: The workflow's config, after merging with the shipped one. See config/README.md.
 type: object
 additionalProperties: false
-required: [seed, replicates, block_size, sample_sizes, outdir, example, baobab, robustness, partition]
+required: [seed, replicates, block_size, sample_sizes, outdir, example, baobab, robustness, partition, gene_flow]
 properties:
   seed: &natural {type: integer, minimum: 0}
   replicates: {type: integer, minimum: 1, maximum: 100000}
@@ -21,6 +21,7 @@ properties:
   outdir: &text {type: string, minLength: 1}
   summaries: *text
   replace: {type: boolean}
+  export: {type: boolean}
   run: &names {type: array, minItems: 1, uniqueItems: true, items: *text}
 
   experiments:
@@ -29,7 +30,6 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [species_trees]
       properties:
         title: *text
         species_trees:
@@ -69,6 +69,29 @@ properties:
           minItems: 1
           uniqueItems: true
           items: {type: array, minItems: 2, maxItems: 2, uniqueItems: true, items: *positive}
+        groups:
+          type: array
+          minItems: 1
+          uniqueItems: true
+          items: {type: array, minItems: 2, maxItems: 100, uniqueItems: true, items: *positive}
+        network: *text
+        individuals: {type: integer, minimum: 1, maximum: 1000}
+        noise:
+          type: object
+          additionalProperties: false
+          minProperties: 1
+          properties:
+            rate_sigma: {type: number, minimum: 0, maximum: 5}
+            long_edge_share: {type: number, minimum: 0, maximum: 1}
+        missing: {type: number, minimum: 0, exclusiveMaximum: 1}
+        estimate:
+          type: object
+          additionalProperties: false
+          required: [sites]
+          properties:
+            sites: {type: integer, minimum: 10, maximum: 1000000}
+            rate: {type: number, exclusiveMinimum: 0, maximum: 10}
+            tool: {enum: [nj, iqtree]}
         sample_sizes: *sample_sizes
         robinson_foulds: {type: boolean}
 
@@ -78,12 +101,15 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [clusterer]
       properties:
         clusterer: *text
         scaling: *text # one of the library's
         pca: *positive
         params: {type: object}
+        input: {enum: [matrix, trees]}
+        command: {type: [string, array], minLength: 1, minItems: 1, items: {type: string}}
+        files: *names
+        timeout: {type: number, exclusiveMinimum: 0, maximum: 1000000}
 
   figures:
     type: object
@@ -95,7 +121,8 @@ properties:
       properties:
         experiments: *names
         methods: *names
-        sizes: {enum: [all, ends, middle]}
+        sizes: {enum: [all, ends, middle, largest]}
+        scale: {enum: [linear, log]}
         count_above: {type: number, minimum: 0, maximum: 1}
 
   example:
@@ -123,9 +150,10 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [trees]
       properties:
         trees: &one_or_more {type: [string, array], minLength: 1, minItems: 1, items: *text}
+        alignments: *text
+        model: *text
         outgroup: *one_or_more
         # and the options of `splitweight cluster`, as the library declares them
 
@@ -135,6 +163,16 @@ properties:
     required: [trees_per_cluster]
     properties:
       trees_per_cluster: {type: integer, minimum: 10, maximum: 1000000}
+
+  gene_flow:
+    type: object
+    additionalProperties: false
+    required: [shares, loci, taxa]
+    properties:
+      shares:
+        {type: array, minItems: 1, uniqueItems: true, items: {type: number, exclusiveMinimum: 0, maximum: 0.5}}
+      loci: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 20, maximum: 1000000}}
+      taxa: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 6, maximum: 500}}
 
   partition:
     type: object

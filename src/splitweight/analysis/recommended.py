@@ -9,15 +9,20 @@ from splitweight.embed.scaling import scale
 
 STARTS = 16  # they run at once, so 16 cost no more than 10
 MAX_LONE_SHARE = 0.01
+QUARTET_EDGES = 5
 
 
 def recommended(weights: csr_array, k: int, *, rng: np.random.Generator) -> Starts:
     """K-means on the fourth root of each edge's share of its tree's length.
 
     Shares remove a locus's rate, and the root keeps one long edge from outweighing the topology.
+    The five edges of a quartet cannot drown its one split, so they keep the square root.
     `weights` are raw split weights, trees by splits.
     """
-    return kmeans(without_lone_columns(scale(weights, DEFAULT_SCALING)), k, n_init=STARTS, rng=rng)
+    rows = scale(weights, DEFAULT_SCALING)
+    if np.diff(rows.indptr).max() <= QUARTET_EDGES:
+        rows.data **= 2
+    return kmeans(without_lone_columns(rows), k, n_init=STARTS, rng=rng)
 
 
 def without_lone_columns(rows: csr_array) -> csr_array:

@@ -1,6 +1,6 @@
 """Any clusterer by name, ours or scikit-learn's, after an optional PCA."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 import numpy as np
@@ -39,17 +39,21 @@ def make_clusterer(
     known = estimator.get_params()
     for key in params.keys() - known.keys():
         raise unknown_name(f"parameter of {name}", key, known)
-    count = "n_clusters" if "n_clusters" in known else "n_components"
-    usual = {
-        key: value for key, value in [(count, n_clusters), ("random_state", seed)] if key in known
-    }
-    estimator.set_params(**usual | dict(params))
+    estimator.set_params(**usual_settings(known, n_clusters, seed) | dict(params))
     if hasattr(estimator, "_parameter_constraints"):
         try:
             estimator._validate_params()
         except ValueError as error:
             raise InputError(str(error)) from error
     return estimator
+
+
+def usual_settings(known: Container[str], n_clusters: int, seed: int) -> dict[str, Any]:
+    """The number of clusters and the seed, under those of scikit-learn's names that are known."""
+    count = "n_clusters" if "n_clusters" in known else "n_components"
+    return {
+        key: value for key, value in [(count, n_clusters), ("random_state", seed)] if key in known
+    }
 
 
 def project(rows: csr_array, dimensions: int) -> Floats:
@@ -59,8 +63,10 @@ def project(rows: csr_array, dimensions: int) -> Floats:
     return PCA(svd_solver="full").fit_transform(rows.toarray())
 
 
-def fit_labels(clusterer: BaseEstimator, rows: csr_array | Floats) -> NDArray[np.int32]:
+def fit_labels(clusterer: Any, rows: csr_array | Floats) -> NDArray[np.int32]:
     """Labels from any clusterer; -1 marks noise. Rows are made dense only if it needs that."""
-    if issparse(rows) and not get_tags(clusterer).input_tags.sparse:
+    takes_sparse = isinstance(clusterer, BaseEstimator) and get_tags(clusterer).input_tags.sparse
+    if issparse(rows) and not takes_sparse:
         rows = rows.toarray()  # type: ignore[union-attr]
-    return np.maximum(clusterer.fit_predict(rows), -1).astype(np.int32)
+    labels = np.asarray(clusterer.fit_predict(rows))
+    return np.maximum(labels, -1).astype(np.int32) if labels.dtype.kind == "i" else labels

@@ -16,7 +16,7 @@ STYLE: dict = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "pdf.fonttype": 42,
-    "savefig.dpi": 130,
+    "savefig.dpi": 300,
 }
 
 

@@ -1,5 +1,6 @@
 """Consensus trees, tree clouds and the main history, drawn on a given Axes."""
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -61,9 +62,9 @@ def draw_history(ax: Axes, history: Rooted) -> None:
         heads = "-|>" if arrow.move.directed else "<|-|>"
         look = {"arrowstyle": heads, "color": ARROW, "lw": 1.4, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", end, start, arrowprops=look)
-        label = f"{arrow.move.move}: {arrow.move.share:.0%} "
+        label = f"{arrow.move.move}: " * (len(history.arrows) > 1) + f"{arrow.move.share:.0%} "
         left, row = 0.65 * start + 0.35 * end
-        ax.text(left, row, label, color=ARROW, size=8, ha="right", va="center")
+        ax.text(left, row, label, color=ARROW, size="small", ha="right", va="center")
 
 
 def draw_cloud(
@@ -100,7 +101,7 @@ def _label_tips(ax: Axes, tree: TreeSet, x: Values, y: Values) -> float:
     names = [tree.taxa[taxon] for taxon in tree.taxon[tips]]
     width, height = np.array(ax.bbox.size) * 72 / ax.figure.dpi
     letters = 0.62 * (max(map(len, names)) + 1)
-    size = min(9.0, 0.85 * height / len(tips), 0.55 * width / letters)
+    size = min(mpl.rcParams["font.size"], 0.85 * height / len(tips), 0.55 * width / letters)
     room = size * letters / width if size >= SMALLEST_TEXT else 0.0
     ax.set(xlim=(-0.03 * x.max(), x.max() / (1 - room)), ylim=(len(tips) - 0.4, -0.6))
     ax.xaxis.set_visible(False)

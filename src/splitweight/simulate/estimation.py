@@ -1,27 +1,63 @@
 """Gene trees with the errors of estimation: sequences, their distances, and neighbour joining."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from splitweight.simulate.sequences import simulate_sequences
+from splitweight._compiled.jit import kernel
 from splitweight.trees.rooting import totals_above
-from splitweight.trees.supertree import neighbour_joining
-from splitweight.trees.treeset import TreeSet, concatenate
+from splitweight.trees.supertree import join_neighbours
+from splitweight.trees.treeset import TreeSet, offsets_of
 
+_SATURATED = 20  # events a site; more change nothing
 _ABOVE_THE_ROOT = 1000.0  # no gene tree is as deep
 
 
 def estimated(trees: TreeSet, n_sites: int, rate: float, rng: np.random.Generator) -> TreeSet:
-    """Each tree as estimated from its own alignment, with `rate` substitutions a site and unit."""
-    found = []
-    for tree in (trees[i] for i in range(len(trees))):
-        present = np.sort(tree.taxon[tree.taxon >= 0])
-        sequences = simulate_sequences(tree, n_sites, rate=rate, seed=rng)[present]
-        bases = np.hstack([sequences == base for base in b"ACGT"]).astype(np.float32)
-        differing = (1 - bases @ bases.T / np.float64(n_sites)).clip(0, 0.74)
-        found.append(neighbour_joining(-0.75 * np.log1p(-differing / 0.75), trees.taxa, present))
-    return concatenate(found)
+    """Each tree by neighbour joining on its own alignment, under Jukes and Cantor's model.
+
+    `rate` is in substitutions a site and unit of length. Every tree needs three tips.
+    """
+    parent, taxon, length = [], [], []
+    for start, end in pairwise(trees.offsets.tolist()):
+        own = trees.taxon[start:end]
+        # Tips in the order of their names, as that of the true tree would break ties rightly.
+        tips = np.argsort(own)[np.count_nonzero(own < 0) :]
+        events = trees.length[start:end] * (rate * n_sites * 4 / 3)
+        found = join_neighbours(_distances(trees.parent[start:end], events, tips, n_sites, rng))
+        parent.append(found[0])
+        length.append(found[1].clip(0))
+        taxon += [own[tips], np.full(len(tips) - 2, -1, np.int32)]
+    offsets = offsets_of([len(each) for each in parent])
+    return TreeSet(trees.taxa, offsets, np.hstack(parent), np.hstack(taxon), np.hstack(length))
+
+
+@kernel
+def _distances(
+    parent: NDArray[np.int32],
+    events: NDArray[np.float64],
+    tips: NDArray[np.intp],
+    n_sites: int,
+    rng: np.random.Generator,
+) -> NDArray[np.float64]:
+    """Between the tips of one simulated alignment. An event draws a site's base anew."""
+    bases = np.zeros((len(parent), n_sites), np.uint8)
+    for node in range(len(parent) - 2, -1, -1):
+        bases[node] = bases[parent[node]]
+        for _ in range(rng.poisson(min(events[node], _SATURATED * n_sites))):
+            site, base = divmod(int(rng.random() * 4 * n_sites), 4)
+            bases[node, site] = base
+    distances = np.zeros((len(tips), len(tips)))
+    for i in range(len(tips)):
+        for j in range(i):
+            one, other, differing = bases[tips[i]], bases[tips[j]], 0
+            for site in range(n_sites):
+                differing += one[site] != other[site]
+            share = min(differing / n_sites, 0.74)
+            distances[i, j] = distances[j, i] = -0.75 * np.log1p(-share / 0.75)
+    return distances
 
 
 def with_lineage_rates(

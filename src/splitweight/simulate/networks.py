@@ -1,15 +1,21 @@
 """Species networks, from extended Newick."""
 
 import re
+from collections import Counter
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from splitweight.errors import InputError
 from splitweight.io.tokens import COMMENT, QUOTED
+from splitweight.trees.edit import without_lone_children
 from splitweight.trees.read import parse_trees
-from splitweight.trees.treeset import TreeSet, offsets_of
+from splitweight.trees.treeset import TreeSet, concatenate, offsets_of
+from splitweight.trees.write import newick
+
+MAX_DISPLAYED_RETICULATIONS = 6
 
 _MARK = "\N{SECTION SIGN}"
 _HYBRID = re.compile(
@@ -94,6 +100,44 @@ def parse_network(text: str) -> Network:
     )
     arrays = number[tree.parent[kept]], taxon[tree.taxon[kept]], tree.length[kept]
     return Network(TreeSet(taxa, offsets_of([kept.sum()]), *arrays), tuple(reticulations))
+
+
+def displayed_trees(network: Network) -> tuple[TreeSet, list[float]]:
+    """The trees left when each hybrid keeps one parent, and their shares, the largest first.
+
+    >>> trees, shares = displayed_trees(parse_network("((a:2,(b:1)#H1:1):1,(#H1:1::0.2,c:2):1);"))
+    >>> list(newick(trees)), shares
+    (['((a:2,b:2):1,c:3);', '(a:3,(b:2,c:2):1);'], [0.8, 0.2])
+    """
+    tree, hybrids = network
+    if len(hybrids) > MAX_DISPLAYED_RETICULATIONS:
+        raise InputError(
+            f"a network may have {MAX_DISPLAYED_RETICULATIONS} hybrids, not {len(hybrids)}"
+        )
+    trees, shares = {}, Counter[str]()
+    for choice in product([False, True], repeat=len(hybrids)):
+        parent, length, share = tree.parent.copy(), tree.length.copy(), 1.0
+        for (node, stub, minor), is_minor in zip(hybrids, choice, strict=True):
+            share *= minor if is_minor else 1 - minor
+            if is_minor:
+                parent[node], length[node] = parent[stub], length[stub]
+        order = [len(parent) - 1]
+        for node in order:
+            order += np.flatnonzero(parent == node)[::-1].tolist()
+        if len(order) < len(parent):
+            raise InputError("the network has a cycle: a hybrid node descends from itself")
+        order.reverse()
+        place = np.append(np.argsort(order), -1).astype(np.int32)
+        shown = without_lone_children(
+            replace(
+                tree, parent=place[parent[order]], taxon=tree.taxon[order], length=length[order]
+            )
+        )
+        if share > 0:
+            trees[text := next(newick(shown))] = shown
+            shares[text] += share  # type: ignore[assignment]
+    ranked = shares.most_common()
+    return concatenate([trees[text] for text, _ in ranked]), [share for _, share in ranked]
 
 
 def with_individuals(network: Network, n: int) -> Network:

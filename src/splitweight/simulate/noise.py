@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from splitweight.trees.edit import drop_tips
 from splitweight.trees.treeset import TreeSet
 
 
@@ -21,3 +22,12 @@ def add_noise(
     stretched = (rng.random(len(trees)) < long_edge_share) & (sizes > 1)
     length[trees.offsets[:-1][stretched] + rng.integers(sizes[stretched] - 1)] *= long_edge_factor
     return replace(trees, length=length)
+
+
+def with_missing_tips(trees: TreeSet, share: float, rng: np.random.Generator) -> TreeSet:
+    """Delete each tip with this probability, but leave every tree three."""
+    draws, tree = np.where(trees.taxon >= 0, rng.random(len(trees.taxon)), -1), trees.tree_of_node()
+    dropped = (draws >= 0) & (draws < share)
+    by_draw = np.lexsort([-draws, tree])
+    dropped[by_draw[np.arange(len(tree)) - trees.offsets[tree] < 3]] = False
+    return drop_tips(trees, dropped)

@@ -1,5 +1,6 @@
 """Random species networks whose gene flow is known."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +19,18 @@ class Pulse(NamedTuple):
     recipient: int
     donor: int
     time: float
+
+
+def random_network(
+    n_taxa: int, are_near: Sequence[bool], rng: np.random.Generator
+) -> tuple[TreeSet, list[Pulse]]:
+    """A species tree and pulses between different lineages, each at any time that they share."""
+    while True:
+        tree = ultrametric_tree(n_taxa, rng)
+        drawn = (random_pulse(tree, is_near, rng, rng.random()) for is_near in are_near)
+        pulses = [pulse for pulse in drawn if pulse]
+        if len({end for pulse in pulses for end in pulse[:2]}) == 2 * len(are_near):
+            return tree, pulses
 
 
 def ultrametric_tree(n_taxa: int, rng: np.random.Generator) -> TreeSet:

@@ -16,6 +16,7 @@ from splitweight.io.names import parted
 from splitweight.study.config_checks import (
     Config,
     at_key,
+    check_dataset,
     check_experiment,
     check_inputs,
     check_method,
@@ -40,7 +41,7 @@ def load_config(root: Path, given: Mapping[str, Any]) -> Config:
     text = json.dumps(_merged(shipped, given), default=str)
     config = json.loads(text, parse_float=_number, parse_constant=str)
     _check_schema(config, Draft202012Validator(_with_library_choices(schema)))
-    config.setdefault("replace", False)
+    config = {"replace": False, "export": False} | config
     for section in ("experiments", "methods", "figures", "datasets"):
         config.setdefault(section, {})
 
@@ -51,7 +52,10 @@ def load_config(root: Path, given: Mapping[str, Any]) -> Config:
         check_experiment(f"experiments.{name}", experiment)
     for name, method in config["methods"].items():
         check_method(name, method)
-    for dataset in config["datasets"].values():
+    for name, dataset in config["datasets"].items():
+        check_dataset(f"datasets.{name}", dataset)
+        if "trees" not in dataset:
+            continue
         paths = [dataset["trees"]] if isinstance(dataset["trees"], str) else dataset["trees"]
         dataset["trees"] = [
             str(root / "workflow/resources" / path.removeprefix(_SHIPPED))

@@ -32,8 +32,10 @@ def job(log: PathLike, settings: str = "{}") -> Iterator[dict[str, Any]]:
     """Yield the settings, given as JSON, and log the job's cost or its fault."""
     starting = time.process_time()
     compiling: list[float] = []
-    with Path(log).open("w", encoding="utf-8") as file:
-        print(f"settings: {settings}", file=file, flush=True)
+    Path(log).write_text("")
+    # Appended, as a user's method writes here too.
+    with Path(log).open("a", encoding="utf-8", buffering=1) as file:
+        print(f"settings: {settings}", file=file)
 
         def show_note(message: Warning | str, *_: Any, **__: Any) -> None:
             for stream in file, sys.stderr:

@@ -12,13 +12,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from splitweight._compiled.fingerprint import PACKAGE, fingerprint
+from splitweight.io.filenames import is_alignment_name
 from splitweight.io.folder import checksum
 from splitweight.report.contents import FILES
 from splitweight.study.blocks import blocks
 from splitweight.study.config_checks import Config
-from splitweight.study.experiments.pairs.design import heatmap_figures, is_imbalanced
+from splitweight.study.experiments._baobabs import SPECIES
+from splitweight.study.experiments.pairs.design import (
+    SCENARIO,
+    exported_stems,
+    has_ceiling,
+    is_imbalanced,
+)
+from splitweight.study.experiments.pairs.panels import curve_figures, heatmap_figures
 from splitweight.study.kinds import KINDS, Kind
-from splitweight.study.record import Record, stamp_of
+from splitweight.study.methods.spec import files_of
+from splitweight.study.record import STAGES, Record, stamp_of
 from splitweight.trees.options import ReadOptions
 from splitweight.trees.sources import input_files
 
@@ -39,8 +48,8 @@ class Plan:
     results : by their paths
     targets : the results that a user reads
     parts : what is recorded of each name in `run`, and of the earlier ones that the folder keeps
-    scores, distances : the blocks behind summary.tsv and table2.tsv
-    heatmaps : the names of those figures
+    scores, distances, ceilings : the files behind summary.tsv, table2.tsv and ranking.tsv
+    heatmaps, curves : the names of those figures
     """
 
     def __init__(self, config: Config, root: Path, earlier: Record) -> None:
@@ -78,59 +87,107 @@ class Plan:
         return [f"{folder}/{name}/{block}.{suffix}" for block in self._blocks]
 
     def _pairs(self, name: str, experiment: Config) -> None:
-        def add(paths: list[str], script: str, before: object, *keys: str) -> str:
-            chosen = {key: experiment[key] for key in keys if key in experiment}
-            return self._add(paths, script, name, before, seed=seed, experiment=chosen)
+        def chosen(*keys: str) -> dict[str, Any]:
+            return {"seed": seed, "experiment": {k: experiment[k] for k in keys if k in experiment}}
 
-        seed, source = self._config["seed"], experiment["species_trees"]
+        seed, replicates = self._config["seed"], self._config["replicates"]
+        source = experiment.get("species_trees", {})
         file = _contents([Path(source["file"])] if "file" in source else [])
-        keys = "species_trees", "edge_weights"
-        species = add([f"species_trees/{name}.nwk"], "species_trees.py", file, *keys)
+        given = chosen("species_trees", "network", "edge_weights")
+        species = self._add([f"species_trees/{name}.nwk"], "species_trees.py", name, file, **given)
         if "nni" in source:
-            species = add([f"nni/{name}.nwk"], "nni.py", species, "species_trees")
-        keys, paths = ("edge_weights", "pairs"), self._in_blocks("gene_trees", name, "pickle")
-        trees = add(paths, "gene_trees.py", species, *keys, "sample_sizes")
+            given = chosen("species_trees")
+            species = self._add([f"nni/{name}.nwk"], "nni.py", name, species, **given)
+
+        compared = "edge_weights", "pairs", "groups"
+        simulated = chosen(*compared, "network", "sample_sizes", *SCENARIO)
+        paths = self._in_blocks("gene_trees", name, "pickle")
+        trees = self._add(paths, "gene_trees.py", name, species, **simulated)
         weights = self._add(self._in_blocks("embeddings", name, "pickle"), "embed.py", trees)
         scores, methods = self._in_blocks("scores", name), self._config["methods"]
-        made = {"scores": self._add(scores, "score.py", weights, seed=seed, methods=methods)}
+        made = [self._add(scores, "score.py", weights, seed=seed)]
+        for title, method in sorted(methods.items()):
+            paths = [f"scores/{name}/{title}.{block}.tsv.gz" for block in self._blocks]
+            files = _contents(files_of(method))
+            made.append(
+                self._add(paths, "method.py", trees, title, files, method=method, **simulated)
+            )
+            scores += paths
+            self.targets += paths  # so that one which is deleted is tried again
         distances = self._in_blocks("distances", name) if experiment.get("robinson_foulds") else []
-        made["distances"] = self._add(distances, "compare_distances.py", trees)
+        ceilings = [f"ceilings/{name}.tsv"] if has_ceiling(experiment) else []
+        identities = {
+            "scores": digest(made),
+            "distances": self._add(distances, "compare_distances.py", trees),
+            "ceilings": self._add(
+                ceilings, "ceiling.py", name, species, replicates=replicates, **chosen(*compared)
+            ),
+        }
+        if self._config["export"]:
+            self._export(name, trees, simulated)
         self.parts[name] = {
             "seed": seed,
-            "replicates": self._config["replicates"],
+            "replicates": replicates,
             "experiment": experiment,
             "methods": methods,
-            "identities": made,
+            "identities": identities,
             "scores": scores,
             "distances": distances,
+            "ceilings": ceilings,
         }
+
+    def _export(self, name: str, trees: str, simulated: Config) -> None:
+        """A block's job writes many files, and last of all a list of them."""
+        lists = self._in_blocks("export", name, "txt")
+        files = [
+            f"export/{name}/{stem}.{suffix}"
+            for block in self._blocks
+            for stem in exported_stems(simulated["experiment"], block)
+            for suffix in ("nwk", "labels")
+        ]
+        self._add(lists + files, "export.py", trees, **simulated)
+        self.targets += lists
 
     def _summaries(self) -> None:
         """These have the experiments of earlier runs too, so that a shorter `run` loses none."""
         names = dict.fromkeys([*self._config["experiments"], *sorted(self.parts)])
         held = {n: self.parts[n] for n in names if "experiment" in self.parts.get(n, {})}
+        experiments = {name: part["experiment"] for name, part in held.items()}
         run = held.keys() & set(self._config["run"])
-        self.scores = [path for part in held.values() for path in part["scores"]]
-        self.distances = [path for part in held.values() for path in part["distances"]]
+        self.scores, self.distances, self.ceilings = (
+            [path for part in held.values() for path in part.get(stage, [])] for stage in STAGES
+        )
 
         def sources(stage: str, among: Iterable[str]) -> dict[str, object]:
-            return {n: (held[n]["identities"][stage], held[n]["replicates"]) for n in among}
+            return {n: (held[n]["identities"].get(stage), held[n]["replicates"]) for n in among}
 
+        self.heatmaps, self.curves = [], []
+        if not run:
+            return
         means = fingerprint(self._root / "scripts/summary.py")
-        if run:
-            self._add(["tables/summary.tsv"], "summary.py", sources("scores", held))
+        self._add(["tables/summary.tsv"], "summary.py", sources("scores", held))
+        ranked = self._add(
+            ["tables/ranking.tsv"],
+            "ranking.py",
+            sources("scores", held),
+            sources("ceilings", held),
+            is_network={name: "network" in each for name, each in experiments.items()},
+        )
         if run & set(compared := [name for name in held if held[name]["distances"]]):
             self._add(["tables/table2.tsv"], "table2.py", sources("distances", compared))
-        if run & set(unequal := [n for n in held if is_imbalanced(held[n]["experiment"])]):
+        if run & set(unequal := [name for name in held if is_imbalanced(experiments[name])]):
             self._add(["tables/table3.tsv"], "table3.py", means, sources("scores", unequal))
 
-        self.heatmaps = []
-        experiments = {name: part["experiment"] for name, part in held.items()}
         for name, figure in heatmap_figures(self._config, experiments).items():
             if run & (shown := {sample["experiment"] for sample in figure["samples"]}):
                 drawn = self._elsewhere(["summary"]) or (means, sources("scores", shown))
                 self._add(figure_files(name), "heatmaps.py", name, drawn, **figure)
                 self.heatmaps.append(name)
+        for name, titles in curve_figures(experiments).items():
+            if run & dict(titles).keys():
+                table = self._elsewhere(["ranking"]) or ranked
+                self._add(figure_files(name), "curves.py", name, table, titles=titles)
+                self.curves.append(name)
 
     def _kind(self, kind: Kind) -> None:
         settings = {"seed": self._config["seed"], **self._config.get(kind.section, {})}
@@ -160,17 +217,25 @@ class Plan:
         if not settings.pop("estimate"):
             shipped = self._root / "workflow/resources/baobab_gene_trees.tsv"
             return {"trees": str(shipped)}, _contents([shipped])
-        files = _contents([Path(alignments), *sorted(Path(alignments).glob("**/*"))])
-        script = "baobab_gene_trees.py"
-        self._add([ALL_BAOBAB_TREES], script, files, alignments=alignments, all_accessions=True)
-        return {}, self._add([BAOBAB_TREES], script, files, alignments=alignments)
+        self._estimated(ALL_BAOBAB_TREES, alignments)
+        return {}, self._estimated(BAOBAB_TREES, alignments, taxa=list(SPECIES))
+
+    def _estimated(self, path: str, alignments: str, **settings: Any) -> str:
+        files = [file for file in Path(alignments).glob("**/*") if is_alignment_name(file.name)]
+        contents = _contents([Path(alignments), *sorted(files)])
+        return self._add(
+            [path], "estimate_gene_trees.py", contents, alignments=alignments, **settings
+        )
 
     def _dataset(self, name: str, dataset: Config) -> None:
         settings = {"seed": self._config["seed"]} | dataset
-        reading = ReadOptions(
-            **{key: dataset[key] for key in ReadOptions.declared() & dataset.keys()}
-        )
-        files = _contents(input_files(dataset["trees"], reading))
+        files: object
+        if "alignments" in dataset:
+            path = f"estimated/{name}.tsv"
+            files = self._estimated(path, dataset["alignments"], model=dataset.get("model"))
+        else:
+            reading = {key: dataset[key] for key in ReadOptions.declared() & dataset.keys()}
+            files = _contents(input_files(dataset["trees"], ReadOptions(**reading)))
         templates = _contents(sorted((PACKAGE / "report/templates").iterdir()))
         paths = [f"datasets/{name}/{file}" for file in FILES]
         self._add(paths, "dataset_clusters.py", name, files, templates, **settings)
@@ -183,7 +248,8 @@ class Plan:
 
 
 def figure_files(name: str) -> list[str]:
-    return [f"figures/{name}.png", f"figures/{name}.pdf"]
+    """The last is its caption."""
+    return [f"figures/{name}.{suffix}" for suffix in ("png", "pdf", "txt")]
 
 
 def digest(value: object) -> str:

@@ -18,6 +18,7 @@ from splitweight.report.contents import PAGE, results_folder
 
 FORMAT = 1
 NAME = "study.json"
+STAGES = ("scores", "distances", "ceilings")  # the keys under which a part lists its files
 LIBRARIES = (
     "snakemake",
     "msprime",
@@ -60,7 +61,7 @@ class Record:
         return {
             name: {key: value for key, value in part.items() if key != "versions"}
             for name, part in self._parts.items()
-            if all(map(self._has, [*part.get("scores", []), *part.get("distances", [])]))
+            if all(self._has(path) for stage in STAGES for path in part.get(stage, []))
         }
 
     def missing(self, stamps: Iterable[str]) -> list[str]:

@@ -22,3 +22,11 @@ def read_blocks(paths: Iterable[PathLike]) -> pd.DataFrame:
 def write_frame(table: pd.DataFrame, path: PathLike) -> None:
     """Write a table with six significant digits."""
     write_table(table.columns, table.itertuples(index=False), path, digits=6, missing="")
+
+
+def means(rows: pd.DataFrame, keys: list[str], scores: Iterable[str]) -> pd.DataFrame:
+    """For each value of the keys: its replicates, and each score's mean and standard error."""
+    statistics = {"replicates": ("replicate", "nunique")}
+    for score in scores:
+        statistics |= {score: (score, "mean"), f"{score}_se": (score, "sem")}
+    return rows.groupby(keys, sort=False).agg(**statistics)

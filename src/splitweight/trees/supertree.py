@@ -31,7 +31,7 @@ def neighbour_joining(
     distances: NDArray[np.float64], taxa: tuple[str, ...], which: NDArray[np.integer]
 ) -> TreeSet:
     """The tree of these distances among some of the taxa. They are used up."""
-    parent, length = _neighbour_joining(distances)
+    parent, length = join_neighbours(distances)
     taxon = np.append(which, np.full(len(which) - 2, -1)).astype(np.int32)
     return TreeSet(taxa, offsets_of([len(taxon)]), parent, taxon, length.clip(0))
 
@@ -72,7 +72,7 @@ def _filled(distances: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 @kernel
-def _neighbour_joining(
+def join_neighbours(
     distances: NDArray[np.float64],
 ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
     """Each node's parent and length. Join `i` makes node `n + i`; `distances` is used up."""

@@ -46,6 +46,9 @@ def summarise(rows: pd.DataFrame) -> pd.DataFrame:
     """Each cell's mean scores and share of right K, with standard errors over replicates."""
     error = rows.k - rows.true_k
     rows = rows.assign(k_right=error == 0, k_too_low=error < 0, k_too_high=error > 0)
+    rows[SCORES[2:]] = (
+        rows[SCORES[2:]].astype(float).where(rows.method == "cluster")
+    )  # others are told K
     rows["ari"] = rows.ari.where(rows.true_k > 1)  # it means nothing for one true group
     cells = rows.groupby([*CELL, "replicate"], sort=False)[SCORES].mean().groupby(CELL, sort=False)
     errors = cells[["accuracy", "ari"]].sem().add_suffix("_se")

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from splitweight.clusterers.estimators import YinyangKMeans
 from splitweight.embed.scaling import scale
 from splitweight.errors import InputError
-from splitweight.study.experiments._baobab_trees import SPECIES
+from splitweight.study.experiments._baobabs import SPECIES
 from splitweight.study.seeds import rng_for
 from splitweight.trees.read import read_trees
 from splitweight.trees.splits import find_splits

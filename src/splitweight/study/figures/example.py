@@ -2,22 +2,21 @@
 
 import matplotlib as mpl
 import pandas as pd
+import seaborn as sns
 from matplotlib.figure import Figure
 
-from splitweight.report.style import STYLE
+from splitweight.study.figures._journal import COLUMN, JOURNAL, captioned, shared_legend
 
 
-@mpl.rc_context(STYLE)
+@mpl.rc_context(JOURNAL)
 def draw(_vector: pd.DataFrame, points: pd.DataFrame) -> Figure:
-    """Each gene tree as a point, coloured by the species tree that it came from."""
-    figure = Figure((6, 5), layout="constrained")
-    axes = figure.subplots()
-    for species, group in points.groupby("species_tree", sort=False):
-        axes.scatter(group.pc1, group.pc2, s=9, alpha=0.6, linewidths=0, label=species)
-    axes.set(xlabel="First principal component", ylabel="Second principal component")
-    axes.set_title(
-        f"{len(points)} gene trees by their z-scored split weights\n"
-        "One replicate; colours are the true origin, so no start is selected"
+    figure = Figure((COLUMN, COLUMN), layout="constrained")
+    ax, look = figure.subplots(), {"s": 7, "alpha": 0.7, "linewidth": 0, "palette": "colorblind"}
+    sns.scatterplot(points, x="pc1", y="pc2", hue="species_tree", ax=ax, **look)
+    ax.set(xlabel="First principal component", ylabel="Second principal component")
+    shared_legend(figure, 1)
+    return captioned(
+        figure,
+        f"{len(points)} gene trees on the first two principal components of their z-scored split "
+        "weights. Colours are the species trees on which they were simulated.",
     )
-    figure.legend(title="Species tree", loc="outside lower center", markerscale=2, frameon=False)
-    return figure

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from splitweight.report.style import STYLE
+from splitweight.study.figures._journal import JOURNAL, PAGE, captioned, shared_legend
 
 _SCENARIOS = {
     "same": "Same everything",
@@ -19,11 +19,11 @@ _TESTS = {  # label, colour, marker, and a shift that keeps equal rates apart
 }
 
 
-@mpl.rc_context(STYLE)
+@mpl.rc_context(JOURNAL)
 def draw(summary: pd.DataFrame) -> Figure:
     """A panel for each scenario and number of taxa, from the summary table."""
     taxa = sorted(summary["n_taxa"].unique())
-    figure = Figure((10, 1.2 + 2 * len(taxa)), layout="constrained")
+    figure = Figure((PAGE, 0.7 + 1.4 * len(taxa)), layout="constrained")
     axes = figure.subplots(len(taxa), len(_SCENARIOS), sharex=True, sharey=True, squeeze=False)
     for row, n_taxa in zip(axes, taxa, strict=True):
         row[0].set_ylabel(f"{n_taxa} taxa\nShare rejected")
@@ -35,12 +35,12 @@ def draw(summary: pd.DataFrame) -> Figure:
         top.set_title(title)
         bottom.set_xlabel("Sites in each subset")
     counts = " to ".join(f"{n:,}" for n in summary["data_sets"].agg(["min", "max"]).unique())
-    figure.suptitle(
-        f"Rejections at 0.05 (dotted line), with exact 95% intervals; {counts} data sets a point"
+    shared_legend(figure, 2)
+    return captioned(
+        figure,
+        "How often two subsets of sites are found to differ at 0.05 (dotted), with exact 95% "
+        f"intervals; {counts} data sets a point. Only the first column is a true null.",
     )
-    handles, labels = axes[0, 0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False)
-    return figure
 
 
 def _draw_panel(ax: Axes, cells: pd.DataFrame) -> None:
@@ -51,7 +51,6 @@ def _draw_panel(ax: Axes, cells: pd.DataFrame) -> None:
         style: dict = {
             "color": colour,
             "marker": marker,
-            "markersize": 4,
             "capsize": 2,
             "label": label,
         }

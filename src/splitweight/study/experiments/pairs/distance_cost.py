@@ -3,6 +3,7 @@
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,35 +22,35 @@ from splitweight.trees.treeset import TreeSet
 COLUMNS = ["replicate", "n_taxa", "size_a", "size_b", "route", "accuracy", "seconds", "peak_mib"]
 
 
-def _by_split_weights(trees: TreeSet) -> NDArray[np.int32]:
-    return cut(ward_linkage(scale(find_splits(trees).weights, "zscore")), 2)
+def _by_split_weights(trees: TreeSet, k: int) -> NDArray[np.int32]:
+    return cut(ward_linkage(scale(find_splits(trees).weights, "zscore")), k)
 
 
-def _by_robinson_foulds(trees: TreeSet) -> NDArray[np.int32]:
-    return cut(ward(squareform(tree_distances(trees, metric="rf"), checks=False)), 2)
+def _by_robinson_foulds(trees: TreeSet, k: int) -> NDArray[np.int32]:
+    return cut(ward(squareform(tree_distances(trees, metric="rf"), checks=False)), k)
 
 
 ROUTES = {"split weights": _by_split_weights, "Robinson-Foulds": _by_robinson_foulds}
 
 
 def compare_routes(samples: Iterable[tuple[Plan, TreeSet]]) -> Iterator[tuple[Any, ...]]:
-    """A row of `COLUMNS` for each pair and route, from trees in memory to labels."""
+    """A row of `COLUMNS` for each data set and route, from trees in memory to labels."""
     for plan, trees in samples:
-        for pair in plan.pairs:
-            both = trees[np.r_[slice(*pair.rows_a), slice(*pair.rows_b)]]
+        for group in plan.groups:
+            both, k = trees[group.rows()], len(group.trees)
             for name, route in ROUTES.items():
-                route(both[:20])  # loading compiled code is no part of the method
+                route(both[:20], 2)  # loading compiled code is no part of the method
                 start = time.process_time()
-                labels = route(both)
+                labels = route(both, k)
                 seconds = time.process_time() - start
-                right = accuracy(contingency(plan.truth(), labels))
-                yield *plan[:4], name, right, seconds, _peak_mib(route, both)
+                right = accuracy(contingency(group.truth(), labels))
+                yield *plan[:4], name, right, seconds, _peak_mib(partial(route, both, k))
 
 
-def _peak_mib(route: Callable[[TreeSet], object], trees: TreeSet) -> float:
+def _peak_mib(work: Callable[[], object]) -> float:
     """In a run of its own, as tracing slows it."""
     tracemalloc.start()
-    route(trees)
+    work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 2**20

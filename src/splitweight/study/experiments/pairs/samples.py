@@ -5,36 +5,42 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from splitweight.embed.scaling import without_empty_columns
 from splitweight.trees.splits import find_splits
 from splitweight.trees.treeset import TreeSet
 
-Rows = tuple[int, int]  # first and past the last
 
+class Group(NamedTuple):
+    """One data set: two or more species trees, and the rows of each one's gene trees."""
 
-class Pair(NamedTuple):
-    """Two species trees, and where their samples are."""
+    trees: tuple[str, ...]
+    spans: tuple[range, ...]
 
-    tree_a: str
-    tree_b: str
-    rows_a: Rows
-    rows_b: Rows
+    def names(self) -> tuple[str, str]:
+        """As the columns `tree_a` and `tree_b` have them."""
+        return self.trees[0], ",".join(self.trees[1:])
+
+    def rows(self) -> NDArray[np.intp]:
+        return np.concatenate([np.arange(span.start, span.stop) for span in self.spans])
+
+    def truth(self) -> NDArray[np.int32]:
+        """Which species tree each of its rows came from."""
+        return np.repeat(np.arange(len(self.spans), dtype=np.int32), [*map(len, self.spans)])
+
+    def is_balanced(self) -> bool:
+        return len({*map(len, self.spans)}) == 1
 
 
 class Plan(NamedTuple):
-    """The comparisons of one replicate at one sample size. A sample serves all of its pairs."""
+    """The data sets of one replicate at one sample size. A sample serves all that have its tree."""
 
     replicate: int
     n_taxa: int
     size_a: int
     size_b: int
-    pairs: list[Pair]
-
-    def truth(self) -> NDArray[np.int32]:
-        """Which species tree each row of a pooled pair came from."""
-        return np.repeat(np.arange(2, dtype=np.int32), [self.size_a, self.size_b])
+    groups: list[Group]
 
 
 def embedded(samples: Iterator[tuple[Plan, TreeSet]]) -> Iterator[tuple[Plan, csr_array]]:
@@ -42,13 +48,6 @@ def embedded(samples: Iterator[tuple[Plan, TreeSet]]) -> Iterator[tuple[Plan, cs
     return ((plan, find_splits(trees).weights) for plan, trees in samples)
 
 
-def pooled(weights: csr_array, pair: Pair) -> csr_array:
-    """The rows of a pair, with only the splits that occur in them."""
-    a, b = (weights.indptr[first : last + 1] for first, last in (pair.rows_a, pair.rows_b))
-    columns, values = (
-        np.concatenate([entries[a[0] : a[-1]], entries[b[0] : b[-1]]])
-        for entries in (weights.indices, weights.data)
-    )
-    starts = np.concatenate([a[:-1] - a[0], b - b[0] + (a[-1] - a[0])])
-    shape = len(starts) - 1, weights.shape[1]
-    return without_empty_columns(csr_array((values, columns, starts), shape))
+def pooled(weights: csr_array, group: Group) -> csr_array:
+    """The rows of a data set, with only the splits that occur in them."""
+    return without_empty_columns(vstack([weights[span.start : span.stop] for span in group.spans]))

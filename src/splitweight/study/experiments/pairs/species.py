@@ -9,7 +9,7 @@ from splitweight.simulate.species_trees import (
     birth_death_topology,
     nni_chain,
 )
-from splitweight.study.experiments.pairs.design import Spec
+from splitweight.study.experiments.pairs.design import Spec, network_trees
 from splitweight.study.seeds import rng_for
 from splitweight.trees.read import parse_trees, read_trees
 from splitweight.trees.treeset import TreeSet, concatenate
@@ -18,6 +18,8 @@ from splitweight.trees.write import newick
 
 def species_trees(name: str, experiment: Spec, seed: int) -> list[str]:
     """The trees that the experiment starts from, as Newick."""
+    if "network" in experiment:
+        return list(newick(network_trees(experiment["network"])[0]))
     source = experiment["species_trees"]
     if "all_rooted" in source:
         return all_rooted_topologies(source["all_rooted"])

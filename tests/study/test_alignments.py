@@ -7,12 +7,9 @@ from threading import Thread
 
 import pytest
 
-from splitweight import InputError, read_trees
-from splitweight.study.experiments._baobab_trees import (
-    SPECIES,
-    estimate_gene_trees,
-    find_alignments,
-)
+from splitweight import InputError, InputWarning, read_trees
+from splitweight.study.alignments import estimate_gene_trees, find_alignments
+from splitweight.study.experiments._baobabs import SPECIES
 from splitweight.trees.splits import find_splits
 
 needs_iqtree = pytest.mark.usefixtures("iqtree")
@@ -76,21 +73,24 @@ def test_faulty_sources(tmp_path, server):
 
 @needs_iqtree
 def test_estimation(folder, tmp_path):
-    estimate_gene_trees(folder, tmp_path / "trees.tsv", threads=2)
+    estimate_gene_trees(folder, tmp_path / "trees.tsv", taxa=list(SPECIES), threads=2)
     trees = read_trees(tmp_path / "trees.tsv")
     assert (trees.names, trees.taxa) == (("2", "10"), tuple(SPECIES))
     assert trees.presence().sum(axis=1).tolist() == [9, 8]
     splits = find_splits(trees)
     assert splits.weights.toarray()[:, splits.labels().index("Adi001,Aga001")].min() > 0.1
-    estimate_gene_trees(folder, tmp_path / "all.tsv", all_accessions=True, threads=2)
+    estimate_gene_trees(folder, tmp_path / "all.tsv", threads=2)
     assert read_trees(tmp_path / "all.tsv").taxa == (*SPECIES, "Spare")
 
 
 @needs_iqtree
-def test_a_locus_without_the_accessions_is_refused(folder, tmp_path):
+def test_a_locus_of_too_few_taxa_is_a_failed_row_and_names_keep_their_spelling(folder, tmp_path):
     (folder / "3.fasta").write_text(">x\nACGT\n>y\nACGT\n")
-    with pytest.raises(InputError, match=r"3\.fasta has fewer than four"):
-        estimate_gene_trees(folder, tmp_path / "trees.tsv")
+    (folder / "2.fasta").write_text((folder / "2.fasta").read_text().replace("Spare", "O'Neil(t1)"))
+    with pytest.warns(InputWarning, match=r"no tree is estimated for 3\.fasta"):
+        estimate_gene_trees(folder, tmp_path / "trees.tsv", model="JC")
+    trees = read_trees(tmp_path / "trees.tsv")
+    assert trees.presence().sum(axis=1).tolist() == [10, 0, 9] and "O'Neil(t1)" in trees.taxa
 
 
 def test_iqtree_absent_or_failing(folder, tmp_path, monkeypatch):
@@ -99,6 +99,6 @@ def test_iqtree_absent_or_failing(folder, tmp_path, monkeypatch):
         estimate_gene_trees(folder, tmp_path / "trees.tsv")
     (tmp_path / "iqtree").write_text("#!/bin/sh\necho out of memory >&2; exit 2\n")
     (tmp_path / "iqtree").chmod(0o755)
-    with pytest.raises(InputError, match=r"IQ-TREE failed on 2\.fasta: out of memory"):
+    with pytest.raises(InputError, match=r"2\.fasta: IQ-TREE failed: out of memory"):
         estimate_gene_trees(folder, tmp_path / "trees.tsv")
     assert not (tmp_path / "trees.tsv").exists()
