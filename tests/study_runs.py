@@ -1,5 +1,8 @@
-"""Running parts of a shipped experiment without the workflow."""
+"""Running parts of a shipped experiment, or the whole workflow."""
 
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +15,19 @@ from splitweight.study.experiments.pairs.species import species_trees
 from splitweight.trees.read import parse_trees
 
 ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-c", "from splitweight.cli.main import main; main()", "study"]
+
+
+def study(folder, *options, env=None):
+    done = subprocess.run([*COMMAND, folder, *options], capture_output=True, text=True, env=env)
+    return done.returncode, done.stdout + done.stderr
+
+
+def planned(folder, *options, env=None):
+    """How many jobs of each rule a run would have."""
+    status, output = study(folder, "--dry-run", *options, env=env)
+    assert status == 0, output
+    return {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
 
 
 def samples(name, replicates, **changes):

@@ -13,6 +13,7 @@ from splitweight.simulate.noise import add_noise
 from splitweight.simulate.species_trees import birth_death_topology, with_uniform_lengths
 from splitweight.trees.edit import drop_tips
 from splitweight.trees.read import parse_trees, read_trees
+from splitweight.trees.splits import find_splits
 from splitweight.trees.treeset import concatenate
 
 ONE = "((a:1,b:1):1,c:1,(d:1,(e:1,f:1):1):1);"
@@ -304,3 +305,22 @@ def test_bootstraps_give_their_four_genes(shared_data):
 @pytest.mark.parametrize("name", ["mammals", "plants_1kp", "papionini"])
 def test_published_gene_trees_have_one_history(shared_data, name):
     assert cluster_trees(read_trees(shared_data / f"real/{name}.nwk.gz")).k == 1
+
+
+@pytest.mark.parametrize("has_lengths", [True, False])
+def test_the_mean_tree_and_variance_are_those_of_the_embedding(has_lengths):
+    trees = simulate_gene_trees("(((a:1,b:1):1,c:2):1,(d:1,e:1):1);", 200, seed=1)
+    splits = find_splits(trees)
+    rows = splits.weights.toarray() if has_lengths else splits.weights.toarray() > 0
+    given = trees if has_lengths else replace(trees, length=trees.length * np.nan)
+    (cluster,) = cluster_trees(given, k=1, keep_outliers=True).clusters
+    own, mean = find_splits(cluster.mean_tree), np.zeros(rows.shape[1])
+    columns = [splits.labels().index(label) for label in own.labels()]
+    mean[columns] = own.weights.toarray()[0]
+    assert mean[columns] == pytest.approx(rows.mean(axis=0)[columns])
+    assert cluster.variance == pytest.approx(((rows - mean) ** 2).sum(axis=1).mean())
+
+
+def test_a_missing_taxon_adds_no_variance():
+    trees = parse_trees("((a:1,b:2):3,c:4,(d:5,e:6):7);" * 9 + "((a:1,b:2):3,c:4,d:12);")
+    assert cluster_trees(trees, k=1).clusters[0].variance == pytest.approx(0)

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from scipy.sparse import csr_array, hstack, identity
 from sklearn.cluster import KMeans
 
@@ -9,9 +10,11 @@ LENGTHS = np.random.default_rng(1).exponential(size=(60, 6)) * np.repeat(
 )
 
 
-def test_it_is_k_means_on_fourth_roots_of_shares():
-    starts = recommended(csr_array(LENGTHS), 2, rng=np.random.default_rng(1))
-    roots = (LENGTHS / LENGTHS.sum(axis=1, keepdims=True)) ** 0.25
+@pytest.mark.parametrize(("more_edges", "power"), [(1, 0.5), (2, 0.25)])
+def test_it_is_k_means_on_roots_of_shares(more_edges, power):
+    lengths = np.hstack([LENGTHS, np.ones((60, more_edges))])
+    starts = recommended(csr_array(lengths), 2, rng=np.random.default_rng(1))
+    roots = (lengths / lengths.sum(axis=1, keepdims=True)) ** power
     assert np.isclose(starts.cost.min(), KMeans(2, n_init=10, random_state=1).fit(roots).inertia_)
 
 

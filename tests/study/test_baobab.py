@@ -64,12 +64,12 @@ def test_placements_are_counted_as_in_dendropy(result, splits):
 def test_figures_state_their_clusters(trees, result, tmp_path):
     figures = (
         trees_figure(trees, result.loci, result.starts),
-        space_figure(result.loci, result.starts),
+        space_figure(trees, result.loci, result.starts),
     )
     for figure in figures:
         save_figure(figure, [tmp_path / "figure.svg"])
-        for words in ("30 starts", f"Cluster 1: {(result.loci.objective == 1).sum()} trees"):
-            assert words in (tmp_path / "figure.svg").read_text()
+        words = f"Cluster 1: {(result.loci.objective == 1).sum()} trees"
+        assert words in (tmp_path / "figure.svg").read_text() and "30 starts" in figure.get_label()
 
 
 def test_refusals(trees):

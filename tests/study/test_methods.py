@@ -134,6 +134,6 @@ def test_a_method_that_hangs_on_many_trees_keeps_its_rows_on_few_and_has_no_rank
 
 def test_a_methods_files_are_its_script_or_its_local_modules():
     Path("top.py").write_text("import numpy, helper")
-    Path("helper.py").write_text("def broken(:")
+    Path("helper.py").write_text("")
     assert [path.name for path in files_of({"clusterer": "top:X"})] == ["helper.py", "top.py"]
     assert files_of({"command": "python mine.py {trees} {labels}"}) == [Path("mine.py")]

@@ -48,4 +48,4 @@ def test_rates_have_exact_intervals_and_the_figure_states_their_basis(scores):
         interval = binomtest(row.rejected, 4).proportion_ci()
         assert (row.rate_low, row.rate_high) == pytest.approx(interval)
     assert (rates.query("scenario == 'other_tree' and n_sites == 1000")["rate"] > 0.5).all()
-    assert "4 data sets" in draw(rates).get_suptitle()
+    assert "4 data sets" in draw(rates).get_label()

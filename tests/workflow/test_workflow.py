@@ -2,21 +2,21 @@
 
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pandas as pd
 import pytest
+from study_runs import COMMAND, ROOT, planned, study
 
 from splitweight import __version__
 
-COMMAND = [sys.executable, "-c", "from splitweight.cli.main import main; main()", "study"]
-ROOT = Path(__file__).parents[2]
 CONFIG = """
 replicates: 2
 block_size: 2
@@ -27,18 +27,6 @@ experiments:
     species_trees: {file: my trees.nwk}
     edge_weights: {uniform: [0.5, 2]}
 """
-
-
-def study(folder, *options, env=None):
-    done = subprocess.run([*COMMAND, folder, *options], capture_output=True, text=True, env=env)
-    return done.returncode, done.stdout + done.stderr
-
-
-def planned(folder, *options, env=None):
-    """How many jobs of each rule a run would have."""
-    status, output = study(folder, "--dry-run", *options, env=env)
-    assert status == 0, output
-    return {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
 
 
 def run(folder, *options):
@@ -70,8 +58,7 @@ def test_a_run_gives_the_summary_and_a_figure_and_a_second_does_nothing(first_ru
     assert len(summary) == 3 * 7
     assert set(summary.replicates) == {2}
     assert {path.name for path in (first_run / "results/figures").iterdir()} == {
-        "mine.pdf",
-        "mine.png",
+        f"{name}.{suffix}" for name in ("mine", "overview") for suffix in ("pdf", "png", "txt")
     }
     assert not list(first_run.rglob("*.pickle"))
     assert planned(first_run) == {}
@@ -93,7 +80,13 @@ def test_a_changed_parameter_or_input_reruns_what_depends_on_it(folder):
         planned(folder, "--config", "sample_sizes=[9]")
     )
     title = "experiments={mine: {title: Mine}}"
-    assert set(planned(folder, "--config", title)) == {"heatmaps", "record", "all", "total"}
+    assert set(planned(folder, "--config", title)) == {
+        "heatmaps",
+        "curves",
+        "record",
+        "all",
+        "total",
+    }
     (folder / "my trees.nwk").write_text("((a,b),(c,d));\n((a,d),(b,c));\n")
     assert {"species_trees", "score", "heatmaps"} <= set(planned(folder))
 
@@ -102,11 +95,11 @@ def test_a_changed_parameter_or_input_reruns_what_depends_on_it(folder):
     ("module", "edit", "rerun"),
     [
         ("study/figures/pairs.py", ("Mean accuracy", "Accuracy"), {"heatmaps"}),
-        ("study/experiments/pairs/summary.py", ('"sem"', '"std"'), {"summary", "heatmaps"}),
+        ("study/tables.py", ('"sem"', '"std"'), {"summary", "heatmaps", "ranking", "curves"}),
         (
-            "clusterers/estimators.py",
-            ("1e4", "1e5"),
-            {"gene_trees", "embed", "score", "summary", "heatmaps"},
+            "analysis/recommended.py",
+            ("STARTS = 16", "STARTS = 8"),
+            {"gene_trees", "embed", "score", "summary", "heatmaps", "ranking", "curves"},
         ),
         ("trees/treeset.py", ("# inner nodes", "# Inner nodes"), set()),
     ],
@@ -139,11 +132,12 @@ def test_fewer_replicates_are_refused_unless_they_are_to_replace(folder):
     (folder / "results/figures/own.png").write_text("the user's")
     renamed = "figures.renamed.experiments=mine"
     assert run(folder, "--config", "replicates=1", "replace=true", renamed) != before["summary.tsv"]
-    assert set(results(folder / "results")) == {
-        "summary.tsv",
-        "own.png",
-        "renamed.pdf",
-        "renamed.png",
+    assert {name.partition(".")[0] for name in results(folder / "results")} == {
+        "summary",
+        "ranking",
+        "overview",
+        "own",
+        "renamed",
     }
     assert not (folder / "results/earlier").exists()
 
@@ -214,7 +208,7 @@ def test_a_typo_stops_the_run_with_one_message(tmp_path):
 
 def test_the_full_study_plans_every_stage(tmp_path):
     jobs = planned(tmp_path, "--config", "replicates=100")
-    assert (jobs["nni"], jobs["score"], jobs["heatmaps"]) == (2, 13 * 5, 9)
+    assert (jobs["nni"], jobs["score"], jobs["heatmaps"]) == (4, 18 * 5, 10)
 
 
 def test_the_workflow_is_a_module_with_a_prefix(tmp_path):
@@ -233,3 +227,21 @@ def test_the_workflow_is_a_module_with_a_prefix(tmp_path):
     assert (tmp_path / "sub/out/figures/figure02.pdf").exists()
     assert (tmp_path / "sub/out/datasets/d/report.html").exists()
     assert (tmp_path / "sub/out/study.json").exists()
+
+
+def test_the_workflow_is_a_remote_module_as_snakedeploy_makes_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    shutil.copytree(ROOT / "config", tmp_path / "config")
+    handler = partial(SimpleHTTPRequestHandler, directory=ROOT)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        (tmp_path / "Snakefile").write_text(
+            "configfile: 'config/config.yaml'\nmodule splitweight:\n"
+            f"    snakefile: 'http://127.0.0.1:{server.server_port}/workflow/Snakefile'\n"
+            "    config: config\nuse rule * from splitweight\n"
+        )
+        command = [sys.executable, "-m", "snakemake", "-c1", "--config", "run=example"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        server.shutdown()
+    assert (tmp_path / "results/figures/figure02.png").exists(), done.stderr

@@ -16,7 +16,7 @@ rule record:
         mem_mb=growing(200),
         runtime=growing(5),
     params:
-        settings=json.dumps(PLANNED, sort_keys=True),
+        settings=lambda wildcards: json.dumps(PLANNED, sort_keys=True),  # so braces stay text
     script:
         "../../scripts/record.py"
 

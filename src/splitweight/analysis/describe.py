@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from splitweight.analysis.clusters.assign import Assigned
 from splitweight.analysis.clusters.fit import fit
 from splitweight.analysis.linalg import Floats, Labels, top_eigenvectors
+from splitweight.analysis.mean import mean_and_variance
 from splitweight.analysis.options import Options
 from splitweight.analysis.place import Placed
 from splitweight.analysis.prepare import Prepared
@@ -20,6 +21,7 @@ from splitweight.trees.consensus import Consensus, consensus
 from splitweight.trees.quartets import States, blocks, corners, mean_corners
 from splitweight.trees.splits import Splits
 from splitweight.trees.support import split_support
+from splitweight.trees.treeset import TreeSet
 
 RESAMPLINGS = 20
 MAX_RESAMPLED_TREES = 2000
@@ -37,6 +39,7 @@ class Described:
 
 
 def describe(
+    trees: TreeSet,
     prepared: Prepared,
     placed: Placed,
     assigned: Assigned,
@@ -49,9 +52,7 @@ def describe(
     firmness, stability = _resample(space, labels, again, rng, tick)
     clusters = []
     for cluster, stable in enumerate(stability.tolist()):
-        clusters.append(
-            _cluster(cluster, labels, prepared.all_splits, prepared.states, stable, rng)
-        )
+        clusters.append(_cluster(cluster, labels, trees, prepared, stable, rng))
         tick()
     is_usable = ~np.isin(np.arange(len(labels)), list(prepared.unusable))
     return Described(tuple(clusters), firmness, _map(space, is_usable, rng))
@@ -92,18 +93,20 @@ def _resample(
 def _cluster(
     cluster: int,
     labels: Labels,
-    splits: Splits,
-    states: States,
+    trees: TreeSet,
+    prepared: Prepared,
     stability: float,
     rng: np.random.Generator,
 ) -> Cluster:
-    """One cluster's consensus, medoid and distinguishing splits."""
+    """One cluster's consensus, mean, medoid and distinguishing splits."""
+    splits = prepared.all_splits
     members = np.flatnonzero(labels == cluster)
     tree = consensus(replace(splits, weights=splits.weights[members]))
     others = np.flatnonzero((labels >= 0) & (labels != cluster))
     groups = [sample(group, MAX_CONTRASTED_TREES, rng) for group in (members, others)]
     apart = _distinguishing(tree, splits, groups) if len(others) else ()
-    return Cluster(cluster + 1, members, tree, _medoid(states, members), apart, stability)
+    medoid, mean = _medoid(prepared.states, members), mean_and_variance(tree, trees, members)
+    return Cluster(cluster + 1, members, tree, medoid, apart, stability, *mean)
 
 
 def _medoid(states: States, members: Indices) -> int:

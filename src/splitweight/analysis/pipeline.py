@@ -77,7 +77,7 @@ def cluster_trees(
         bar.set_description_str("Looking for moves", refresh=False)
         moved = find_moves(prepared, assigned, root, rng, bar.update)
         bar.set_description_str("Describing the clusters", refresh=False)
-        described = describe(prepared, placed, assigned, options, rng, bar.update)
+        described = describe(trees, prepared, placed, assigned, options, rng, bar.update)
     return ClusterResult(
         trees=trees,
         labels=assigned.labels + 1,

@@ -41,6 +41,8 @@ class Cluster:
     distinguishing : the splits that set it apart, the clearest first; none if it is the only one
     stability : the mean Jaccard overlap, 0 to 1, with its best match when resampled trees are
         clustered again. Above 0.85 is stable, below 0.6 is not. NaN for the only cluster.
+    mean_tree : the consensus, with each split's mean weight over all of its trees
+    variance : its trees' mean squared distance from that, in the embedding of raw lengths
     """
 
     number: int
@@ -49,6 +51,8 @@ class Cluster:
     medoid: int
     distinguishing: tuple[DistinguishingSplit, ...]
     stability: float
+    mean_tree: TreeSet
+    variance: float
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ TREES_FOLDER = "cluster_trees"
 FIGURES = ("moves", "map", "consensus", "clouds", "evidence", "order")
 FILES = (
     *("clusters.tsv", "summary.tsv", "splits.tsv", "evidence.tsv", "moves.tsv", "taxa.tsv"),
-    *("consensus.nwk", "medoids.nwk", "species_trees.nwk", "network.nwk", PAGE),
+    *("consensus.nwk", "mean_trees.nwk", "medoids.nwk", "species_trees.nwk", "network.nwk", PAGE),
     *(f"figures/{name}.pdf" for name in FIGURES),
 )
 

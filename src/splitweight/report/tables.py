@@ -28,8 +28,11 @@ def write_tables(result: ClusterResult, folder: Path) -> None:
     )
     write(
         "summary",
-        "cluster n_trees stability medoid",
-        ((c.number, len(c.members), c.stability, names[c.medoid]) for c in result.clusters),
+        "cluster n_trees stability medoid variance",
+        (
+            (c.number, len(c.members), c.stability, names[c.medoid], c.variance)
+            for c in result.clusters
+        ),
     )
     write(
         "splits",

@@ -28,14 +28,18 @@ _NOT_FOR_ASTRAL = re.compile(r"""[\s(),:;\[\]'"={}\\|?/]""")
 def write_tree_files(
     result: ClusterResult, folder: Path, *, outgroup: Sequence[str] = (), progress: bool = False
 ) -> None:
-    """Write each cluster's consensus, medoid, species tree and members, and the trees set aside."""
+    """Write each cluster's summary trees and its members, and the trees set aside."""
     summaries = (cluster.consensus.rooted(outgroup) for cluster in result.clusters)
     write_lines(map(_with_supports, summaries), folder / "consensus.nwk")
     medoids = result.trees[[cluster.medoid for cluster in result.clusters]]
     write_lines(newick(medoids), folder / "medoids.nwk")
     root = outgroup_mask(result.trees.taxa, outgroup)
-    species = (root_on(result.species_trees[i], root)[0] for i in range(result.k))
-    write_lines((next(newick(_rounded(tree))) for tree in species), folder / "species_trees.nwk")
+    for name, unrooted in [
+        ("species_trees", [result.species_trees[i] for i in range(result.k)]),
+        ("mean_trees", [cluster.mean_tree for cluster in result.clusters]),
+    ]:
+        lines = (next(newick(_rounded(root_on(tree, root)[0]))) for tree in unrooted)
+        write_lines(lines, folder / f"{name}.nwk")
 
     if renamed := astral_names(result.trees.taxa):
         write_table(("taxon", "written_as"), renamed.items(), folder / TREES_FOLDER / "names.tsv")
@@ -44,8 +48,14 @@ def write_tree_files(
     groups["set_aside"] = np.flatnonzero((result.labels == 0) & (np.diff(trees.offsets) > 0))
     for name, members in groups.items():
         if len(members):
-            lines = _lines(trees, members)
-            bar = tqdm(lines, "Writing", len(members), leave=False, delay=2, disable=not progress)
+            bar = tqdm(
+                _lines(trees, members),
+                "Writing",
+                len(members),
+                leave=False,
+                delay=2,
+                disable=not progress,
+            )
             write_lines(bar, folder / TREES_FOLDER / f"{name}.nwk")
 
 

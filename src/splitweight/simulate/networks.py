@@ -107,7 +107,7 @@ def displayed_trees(network: Network) -> tuple[TreeSet, list[float]]:
 
     >>> trees, shares = displayed_trees(parse_network("((a:2,(b:1)#H1:1):1,(#H1:1::0.2,c:2):1);"))
     >>> list(newick(trees)), shares
-    (['((a:2,b:2):1,c:3);', '(a:3,(b:2,c:2):1);'], [0.8, 0.2])
+    (['(c:3,(b:2,a:2):1);', '(a:3,(b:2,c:2):1);'], [0.8, 0.2])
     """
     tree, hybrids = network
     if len(hybrids) > MAX_DISPLAYED_RETICULATIONS:

@@ -23,6 +23,7 @@ from splitweight.study.figures._journal import JOURNAL, PAGE, captioned
 PAPER_METHODS = ("kmeans", "gmm", "ward")
 QUARTET_BLOCKS = ("12|34", "13|24", "14|23")
 _TOP, _BOTTOM, _GAP, _WIDEST, _NARROWEST = 0.35, 0.45, 0.08, 1.5, 1.1  # inches
+_TALLEST = 9.7
 _MOST_ANNOTATED = 7
 _BEST_SHOWN = 0.9999  # on the logarithmic scale
 
@@ -64,7 +65,7 @@ def heatmaps(
         if count_above is not None:
             drawn.append((f"Methods\nabove {count_above:.0%}", _count(cells, count_above), count))
         for column, (heading, *look) in enumerate(drawn):
-            title, size, place = fill(sample["title"], 22), f"N = {sample['size']}", (row, column)
+            title, size, place = fill(sample["title"], 28), f"N = {sample['size']}", (row, column)
             if len(drawn) > 1:
                 panels[place] = _Panel(heading, f"{title}\n{size}", sample, *look)
             else:
@@ -122,7 +123,9 @@ def _laid_out(panels: Mapping[tuple[int, int], _Panel]) -> Figure:
     left = 0.95 if any(panel.sample["all_quartets"] for panel in panels.values()) else 0.75
     side = np.clip((PAGE - left) / n_columns - _GAP, _NARROWEST, _WIDEST)
     below = 0.3 if any(p.sample["is_nni"] or p.sample["schemes"] for p in panels.values()) else 0.2
-    width = max(left + n_columns * (side + _GAP), PAGE / 2)
+    side = max(min(side, (_TALLEST - _TOP - _BOTTOM) / n_rows - below), _NARROWEST)
+    width = max(left + n_columns * (side + _GAP), PAGE)
+    left += (width - left - n_columns * (side + _GAP)) / 2
     figure = Figure((width, _TOP + n_rows * (side + below) + _BOTTOM))
     for (row, column), panel in panels.items():
         top = figure.get_figheight() - _TOP - row * (side + below)

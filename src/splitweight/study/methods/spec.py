@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any
@@ -38,9 +39,7 @@ def files_of(method: Method) -> list[Path]:
     if is_own_class(method):
         finder = ModuleFinder(path=["."])
         module = method["clusterer"].partition(":")[0]
-        try:
+        with suppress(ImportError, SyntaxError, ValueError):  # its own job reports these
             finder.import_hook(module)  # type: ignore[attr-defined]
-        except (ImportError, SyntaxError, ValueError) as error:  # its own job reports these
-            named.append(getattr(error, "filename", None) or "")
         named += [each.__file__ or "" for each in finder.modules.values()]  # type: ignore[attr-defined]
     return [Path(name) for name in sorted(set(named)) if os.path.isfile(name)]  # noqa: PTH113
