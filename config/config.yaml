@@ -105,7 +105,7 @@ figures:
   figure10: {experiments: [weights_a], sizes: ends}
   figure11: {experiments: [weights_a, weights_b, weights_c], methods: [kmeans]}
   figure12: {experiments: [weights_a, weights_b, weights_c], methods: [gmm]}
-  estimated_trees:
+  figure_estimated:
     experiments:
       [quartets_estimated, taxa8_estimated, taxa16_estimated, nni8_estimated, nni16_estimated]
     sizes: largest

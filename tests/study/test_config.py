@@ -39,7 +39,7 @@ def load(text):
         ("experiments: {nni8: {species_trees: {nni: 6}}}", "nni: 8 taxa allow at most 5"),
         ("experiments: {nni8: {species_trees: {birth_death: {death: 1}}}}", "below the birth"),
         ("experiments: {distances4: {sample_sizes: [50000]}}", "robinson_foulds: .*limited"),
-        (f"experiments: {{baobab: {{{TWO}}}}}", "baobab: this name is already in use"),
+        ("datasets: {taxa8: {trees: x}}", "taxa8: this name is already in use"),
         (f"experiments: {{figure02: {{{TWO}}}}}", "figure02: this name is already in use"),
         ("methods: {ward: {clusterer: KMeans}}", "methods.ward: is the name of a built-in"),
         ("methods: {m: {clusterer: KMean}}", "methods.m: unknown clusterer"),

@@ -245,3 +245,19 @@ def test_the_workflow_is_a_remote_module_as_snakedeploy_makes_it(tmp_path, monke
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         server.shutdown()
     assert (tmp_path / "results/figures/figure02.png").exists(), done.stderr
+
+
+def test_figures_are_drawn_from_a_summary_alone(first_run, tmp_path):
+    (tmp_path / "old").mkdir()
+    for name in "results/tables/summary.tsv", "my trees.nwk":
+        shutil.copy(first_run / name, tmp_path / ("old" if name.endswith("tsv") else ""))
+    (tmp_path / "config.yaml").write_text(CONFIG.replace("run: [mine]", "summaries: old"))
+    status, output = study(tmp_path, "figures")
+    assert status == 0, output
+    assert [path.name for path in tmp_path.glob("results/figures/*.png")] == ["mine.png"]
+
+
+def test_a_users_name_hides_a_built_in_one(folder):
+    (folder / "config.yaml").write_text(CONFIG.replace("mine", "gene_flow"))
+    jobs = planned(folder)
+    assert "score" in jobs and "gene_flow_block" not in jobs

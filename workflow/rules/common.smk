@@ -14,7 +14,6 @@ from splitweight.report.contents import FILES, PAGE
 from splitweight.study.blocks import replicates_of
 from splitweight.study.config import load_config
 from splitweight.study.experiments.pairs.design import is_slow_to_simulate, n_moves, workload
-from splitweight.study.kinds import KINDS
 from splitweight.study.methods.spec import TIMEOUT
 from splitweight.study.plan import ALL_BAOBAB_TREES, BAOBAB_TREES, Plan, digest, figure_files
 from splitweight.study.record import Record, stamp_of

@@ -1,6 +1,6 @@
 # The rules that serve every kind of experiment in src/splitweight/study/experiments/.
 
-for kind in [KINDS[name] for name in CONFIG["run"] if name in KINDS]:
+for kind in PLAN.kinds:
     TABLE, FIGURE = f"tables/{kind.tables[0]}.tsv", figure_files(kind.figures[0])[0]
     BLOCK = f"scores/{kind.name}/{{block}}.tsv.gz"
 

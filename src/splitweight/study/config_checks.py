@@ -14,7 +14,6 @@ from splitweight.study.experiments.pairs.design import (
     samples_needed,
     species_shape,
 )
-from splitweight.study.experiments.pairs.panels import OVERVIEW
 from splitweight.study.kinds import KINDS
 from splitweight.study.methods.spec import (
     OUR_COMMAND,
@@ -161,9 +160,10 @@ def check_dataset(key: str, dataset: Config) -> None:
 
 
 def check_names(config: Config, shipped: Config) -> None:
-    names = [*config["experiments"], *config["datasets"], *KINDS]
-    others = {figure for kind in KINDS.values() for figure in kind.figures} - KINDS.keys()
-    in_use = [*names, *config["figures"], *others, OVERVIEW]
+    own = [*config["experiments"], *config["datasets"], *config["figures"]]
+    # A user's name hides a built-in kind's, so that a new kind never outdates a config.
+    names = [*config["experiments"], *config["datasets"], *(k for k in KINDS if k not in own)]
+    in_use = [*own, *{figure for kind in KINDS.values() for figure in kind.figures} - KINDS.keys()]
     for section in ("experiments", "datasets", "figures"):
         for name in config[section]:
             _require(in_use.count(name) == 1, f"{section}.{name}", "this name is already in use")
@@ -182,6 +182,8 @@ def check_names(config: Config, shipped: Config) -> None:
 
 def check_inputs(config: Config) -> None:
     """Only of what is run: the files of the rest need not be here."""
+    if folder := config.get("summaries"):
+        _require(any(Path(folder).glob("*.tsv")), "summaries", f"{folder} has no tables")
     for name in config["run"]:
         if experiment := config["experiments"].get(name):
             file = experiment.get("species_trees", {}).get("file")

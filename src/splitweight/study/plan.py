@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from splitweight._compiled.fingerprint import PACKAGE, fingerprint
 from splitweight.io.filenames import is_alignment_name
 from splitweight.io.folder import checksum
+from splitweight.io.text import read_text
 from splitweight.report.contents import FILES
 from splitweight.study.blocks import blocks
 from splitweight.study.config_checks import Config
@@ -46,6 +47,7 @@ class Plan:
     Attributes
     ----------
     results : by their paths
+    kinds : those that are run
     targets : the results that a user reads
     parts : what is recorded of each name in `run`, and of the earlier ones that the folder keeps
     scores, distances, ceilings : the files behind summary.tsv, table2.tsv and ranking.tsv
@@ -57,6 +59,7 @@ class Plan:
         self._blocks = blocks(config["replicates"], config["block_size"])
         self.results: dict[str, Result] = {}
         self.targets: list[str] = []
+        self.kinds: list[Kind] = []
         self.parts: dict[str, dict[str, Any]] = {} if config["replace"] else earlier.whole_parts()
         for name in config["run"]:
             if name in config["experiments"]:
@@ -178,13 +181,14 @@ class Plan:
         if run & set(unequal := [name for name in held if is_imbalanced(experiments[name])]):
             self._add(["tables/table3.tsv"], "table3.py", means, sources("scores", unequal))
 
-        for name, figure in heatmap_figures(self._config, experiments).items():
+        drawable = {name: experiments[name] for name in self._in_summary(experiments)}
+        for name, figure in heatmap_figures(self._config, drawable).items():
             if run & (shown := {sample["experiment"] for sample in figure["samples"]}):
                 drawn = self._elsewhere(["summary"]) or (means, sources("scores", shown))
                 self._add(figure_files(name), "heatmaps.py", name, drawn, **figure)
                 self.heatmaps.append(name)
-        for name, titles in curve_figures(experiments).items():
-            if run & dict(titles).keys():
+        for name, titles in curve_figures(self._config, experiments).items():
+            if run & dict(titles).keys() and self._can_draw(["ranking"]):
                 table = self._elsewhere(["ranking"]) or ranked
                 self._add(figure_files(name), "curves.py", name, table, titles=titles)
                 self.curves.append(name)
@@ -205,11 +209,12 @@ class Plan:
         else:
             source = source, fingerprint(code, "tables")
             made = self._add(tables, "kind_tables.py", kind.name, source, **settings, **trees)
+        self.kinds.append(kind)
         figures = [path for name in kind.figures for path in figure_files(name)]
         drawing = fingerprint(kind.path("figures"), "draw")
-        self._add(
-            figures, "kind_figures.py", self._elsewhere(kind.tables) or made, drawing, **trees
-        )
+        if self._can_draw(kind.tables):
+            drawn = self._elsewhere(kind.tables) or made
+            self._add(figures, "kind_figures.py", drawn, drawing, **trees)
 
     def _baobab_trees(self, settings: Config) -> tuple[dict[str, str], Any]:
         """The setting that names the shipped trees, unless they are estimated; and their source."""
@@ -240,6 +245,18 @@ class Plan:
         paths = [f"datasets/{name}/{file}" for file in FILES]
         self._add(paths, "dataset_clusters.py", name, files, templates, **settings)
         self.parts[name] = {"settings": settings}
+
+    def _can_draw(self, tables: Sequence[str]) -> bool:
+        """Another folder need not have every table."""
+        return "summaries" not in self._config or len(self._elsewhere(tables)) == len(tables)
+
+    def _in_summary(self, experiments: Iterable[str]) -> list[str]:
+        """Nor need its summary have every experiment."""
+        if "summaries" not in self._config:
+            return list(experiments)
+        path = Path(self._config["summaries"], "summary.tsv")
+        text = read_text(path) if path.is_file() else ""
+        return [name for name in experiments if f"\n{name}\t" in text]
 
     def _elsewhere(self, tables: Iterable[str]) -> list[tuple[str, str]]:
         """The contents of these tables, if figures are drawn from another folder's."""

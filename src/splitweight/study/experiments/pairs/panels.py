@@ -40,12 +40,14 @@ def heatmap_figures(config: Spec, experiments: Spec) -> dict[str, dict[str, Any]
     return figures
 
 
-def curve_figures(experiments: Spec) -> dict[str, list[tuple[str, str]]]:
+def curve_figures(config: Spec, experiments: Spec) -> dict[str, list[tuple[str, str]]]:
     """The overview, and a figure for each experiment that no heatmap can show: names and titles."""
     titled = {name: (name, each.get("title", name)) for name, each in experiments.items()}
     ranked = [titled[name] for name, each in experiments.items() if not each.get("robinson_foulds")]
     own = {name: [titled[name]] for name, each in experiments.items() if not is_of_pairs(each)}
-    return own | ({OVERVIEW: ranked} if ranked else {})
+    return own | (
+        {OVERVIEW: ranked} if ranked and OVERVIEW not in config["figures"] | experiments else {}
+    )
 
 
 def _look(name: str, experiment: Spec) -> dict[str, Any]:
