@@ -12,8 +12,10 @@ dependencies:
   - msprime=1.4
   - numba>=0.62,<0.69
   - numpy>=2.0
+  - openpyxl
   - pandas>=2.2
   - platformdirs
+  - plotly>=6.1
   - psutil
   - pyyaml
   - scikit-learn>=1.6

@@ -1,10 +1,14 @@
 from .analysis.pipeline import cluster_trees as cluster_trees
+from .analysis.result import Association as Association
 from .analysis.result import Cluster as Cluster
 from .analysis.result import ClusterResult as ClusterResult
 from .analysis.result import DistinguishingSplit as DistinguishingSplit
 from .analysis.result import Evidence as Evidence
 from .analysis.result import GroupTest as GroupTest
+from .analysis.result import Mixing as Mixing
 from .analysis.result import Move as Move
+from .analysis.result import Region as Region
+from .analysis.result import TopologyWeights as TopologyWeights
 from .analysis.result import TreeMap as TreeMap
 from .clusterers.estimators import DiagonalGMM as DiagonalGMM
 from .clusterers.estimators import Ward as Ward

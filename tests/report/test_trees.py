@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from splitweight.report import tree_layout as layout
 from splitweight.report.trees import draw_cloud, draw_consensus
+from splitweight.simulate.species_trees import random_species_tree
 from splitweight.trees.consensus import consensus
 from splitweight.trees.read import parse_trees
 
@@ -39,3 +40,14 @@ def test_rows_follow_a_guide_as_far_as_the_tree_allows():
     tree = parse_trees("((a,b),(c,(d,e)));")
     assert layout.taxon_rows(tree, np.array([4.0, 3, 2, 1, 0])).tolist() == [4, 3, 2, 1, 0]
     assert layout.taxon_rows(tree, np.array([0.0, 2, 1, 3, 4])).tolist() == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_slanted_edges_of_a_consensus_do_not_cross(seed):
+    tree = random_species_tree(40, np.random.default_rng(seed))
+    start, end = layout.slanted_edges(tree, layout.taxon_rows(tree)).transpose(1, 0, 2) @ [1, 1j]
+    sides = [
+        np.imag(np.conj(end - start)[:, None] * (point - start[:, None])) for point in (start, end)
+    ]
+    parts = sides[0] * sides[1] < -1e-12
+    assert not (parts & parts.T).any()

@@ -154,6 +154,8 @@ properties:
         trees: &one_or_more {type: [string, array], minLength: 1, minItems: 1, items: *text}
         alignments: *text
         model: *text
+        loci: *text
+        species: *text
         outgroup: *one_or_more
         # and the options of `splitweight cluster`, as the library declares them
 

@@ -1,4 +1,4 @@
-"""The last stage: what each cluster is like, how well it holds, and where it lies."""
+"""The sixth stage: what each cluster is like, how well it holds, and where it lies."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from splitweight.analysis.sampling import Indices, sample
 from splitweight.analysis.space import Space
 from splitweight.trees.consensus import Consensus, consensus
 from splitweight.trees.quartets import States, blocks, corners, mean_corners
-from splitweight.trees.splits import Splits
+from splitweight.trees.splits import Splits, find_splits
 from splitweight.trees.support import split_support
 from splitweight.trees.treeset import TreeSet
 
@@ -39,7 +39,6 @@ class Described:
 
 
 def describe(
-    trees: TreeSet,
     prepared: Prepared,
     placed: Placed,
     assigned: Assigned,
@@ -50,9 +49,12 @@ def describe(
     labels, space = assigned.labels, placed.asked
     again = partial(fit, space, k=labels.max() + 1, options=options, rng=rng)
     firmness, stability = _resample(space, labels, again, rng, tick)
+    drawn = prepared.all_trees, prepared.all_splits
+    if prepared.n_draws > 1:
+        drawn = prepared.draws, find_splits(prepared.draws)
     clusters = []
     for cluster, stable in enumerate(stability.tolist()):
-        clusters.append(_cluster(cluster, labels, trees, prepared, stable, rng))
+        clusters.append(_cluster(cluster, labels, drawn, prepared, stable, rng))
         tick()
     is_usable = ~np.isin(np.arange(len(labels)), list(prepared.unusable))
     return Described(tuple(clusters), firmness, _map(space, is_usable, rng))
@@ -93,19 +95,24 @@ def _resample(
 def _cluster(
     cluster: int,
     labels: Labels,
-    trees: TreeSet,
+    drawn: tuple[TreeSet, Splits],
     prepared: Prepared,
     stability: float,
     rng: np.random.Generator,
 ) -> Cluster:
     """One cluster's consensus, mean, medoid and distinguishing splits."""
-    splits = prepared.all_splits
+    trees, splits = drawn
     members = np.flatnonzero(labels == cluster)
-    tree = consensus(replace(splits, weights=splits.weights[members]))
+    tree = consensus(replace(splits, weights=splits.weights[prepared.draws_of(members)]))
     others = np.flatnonzero((labels >= 0) & (labels != cluster))
-    groups = [sample(group, MAX_CONTRASTED_TREES, rng) for group in (members, others)]
+    groups = [
+        prepared.draws_of(sample(group, MAX_CONTRASTED_TREES, rng)) for group in (members, others)
+    ]
     apart = _distinguishing(tree, splits, groups) if len(others) else ()
-    medoid, mean = _medoid(prepared.states, members), mean_and_variance(tree, trees, members)
+    medoid, mean = (
+        _medoid(prepared.states, members),
+        mean_and_variance(tree, trees, prepared.draws_of(members)),
+    )
     return Cluster(cluster + 1, members, tree, medoid, apart, stability, *mean)
 
 

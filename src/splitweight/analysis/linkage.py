@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.fft import next_fast_len
 from scipy.sparse import csr_array
 
 from splitweight.analysis.linalg import Floats, Labels
@@ -9,6 +10,7 @@ from splitweight.trees.splits import Splits
 
 MIN_CORRELATION = 0.05  # neighbours that are less alike than this count as independent
 _LONG_RUN = 5
+_NEARBY = 4
 _SKETCH = 64
 
 
@@ -56,11 +58,33 @@ def trees_per_locus(points: Floats, labels: Labels) -> float:
     return float(np.quantile(spans, 0.5, weights=sizes, method="inverted_cdf"))
 
 
+def trees_per_locus_outside_a_block(points: Floats, labels: Labels) -> float:
+    """The same without the fifth of the trees that adds most, as one introgressed block would."""
+    tenth = np.arange(len(points)) * 10 // len(points)
+    outside = ((tenth < first) | (tenth > first + 1) for first in range(9))
+    return min(trees_per_locus(points[rest], labels[rest]) for rest in outside)
+
+
+def trees_per_locus_nearby(points: Floats) -> float:
+    """From how much more alike the nearest trees are than the next, which no long run changes."""
+    if len(correlation := autocorrelation(points)) < 10 * _NEARBY:
+        return 1.0
+    excess = correlation[:_NEARBY] - correlation[_NEARBY : 2 * _NEARBY].mean()
+    is_clear = excess[0] > max(MIN_CORRELATION, 2 / np.sqrt(len(points)))
+    return float(1 + 2 * excess.clip(0).sum()) if is_clear else 1.0
+
+
+def autocorrelation(points: Floats) -> Floats:
+    """Of the rows, from lag 1; nothing if they are all alike."""
+    if len(points) < 3 or np.allclose(points, points[0]):
+        return np.zeros(0)
+    size = next_fast_len(2 * len(points), real=True)
+    spectrum = np.abs(np.fft.rfft(points - points.mean(axis=0), size, axis=0)) ** 2
+    products = np.fft.irfft(spectrum.sum(axis=1), size)[: len(points)]
+    return products[1:] / products[0]
+
+
 def _correlation_span(points: Floats) -> float:
     """One, and twice the sum of the rows' autocorrelations until these die away."""
-    if len(points) < 3 or np.allclose(points, points[0]):
-        return 1.0
-    spectrum = np.abs(np.fft.rfft(points - points.mean(axis=0), 2 * len(points), axis=0)) ** 2
-    products = np.fft.irfft(spectrum.sum(axis=1))[: len(points)]
-    correlation = products[1:] / products[0]
+    correlation = np.append(autocorrelation(points), 0)
     return float(1 + 2 * correlation[: (correlation < MIN_CORRELATION).argmax()].sum())

@@ -1,21 +1,28 @@
-"""The whole analysis, a line of stages: prepare > screen > place > assign > move > describe."""
+"""The whole analysis: prepare > screen > place > assign > move > describe > relate."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from splitweight.analysis.clusters.assign import assign
 from splitweight.analysis.describe import describe
 from splitweight.analysis.linalg import Labels
+from splitweight.analysis.loci.histories import histories, weights_of
+from splitweight.analysis.loci.relate import relate
+from splitweight.analysis.loci.table import Table, locus_table
 from splitweight.analysis.moves.find import find_moves
 from splitweight.analysis.options import Options
 from splitweight.analysis.place import place
 from splitweight.analysis.prepare import prepare
 from splitweight.analysis.result import ClusterResult
 from splitweight.analysis.screen import screen
+from splitweight.analysis.species import Species, SpeciesMap, with_species
+from splitweight.errors import InputError
+from splitweight.io.names import taxon_name
 from splitweight.trees.rooting import outgroup_mask
 from splitweight.trees.treeset import TreeSet
 
@@ -31,6 +38,8 @@ def cluster_trees(
     keep_outliers: bool = False,
     max_k: int = Options.max_k,
     outgroup: str | Sequence[str] = (),
+    loci: Table | None = None,
+    species: SpeciesMap | None = None,
     seed: int = Options.seed,
     progress: bool = False,
 ) -> ClusterResult:
@@ -51,6 +60,9 @@ def cluster_trees(
     keep_outliers : cluster outliers with the rest; they may then form a cluster of their own
     max_k : where the search for K stops
     outgroup : the taxon or taxa at the root. It changes only how moves are named and rooted.
+    loci : a table with a row for each tree, as a file, a data frame or a mapping of columns. It is
+        matched by name, or else by order, and may give chromosome, start and end.
+    species : each tip's species or population, as a file of two columns or a mapping
     seed : the same seed gives the same result
     progress : show progress on standard error
 
@@ -63,23 +75,31 @@ def cluster_trees(
     if not isinstance(trees, TreeSet):
         raise TypeError(f"expected a TreeSet, as from read_trees, not {type(trees).__name__}")
     options = Options(k, method, scaling, pca, dict(params or {}), keep_outliers, max_k, seed)
-    root, rng = outgroup_mask(trees.taxa, outgroup), np.random.default_rng(options.seed)
-    names = np.array(trees.taxa, dtype=object)
+    table, rng = locus_table(trees, loci), np.random.default_rng(options.seed)
+    trees, grouping, notes = (trees, None, []) if species is None else with_species(trees, species)
+    names = np.array(grouping.names if grouping else trees.taxa, dtype=object)
+    root = _root(trees, grouping, [outgroup] if isinstance(outgroup, str) else outgroup)
     shape = "{desc}: step {n} [{elapsed}]"
     with tqdm(
         desc="Embedding", bar_format=shape, delay=2, leave=False, disable=not progress
     ) as bar:
-        prepared = prepare(trees, options, rng)
+        prepared = prepare(trees, options, rng, grouping, table.order(len(trees)))
         screened = screen(prepared, options, rng)
         placed = place(prepared, screened, options, rng)
         bar.set_description_str("Choosing K", refresh=False)
         assigned = assign(prepared, screened, placed, options, rng, bar.update)
         bar.set_description_str("Looking for moves", refresh=False)
-        moved = find_moves(prepared, assigned, root, rng, bar.update)
+        moved = find_moves(prepared, screened, assigned, root, rng, bar.update)
         bar.set_description_str("Describing the clusters", refresh=False)
-        described = describe(trees, prepared, placed, assigned, options, rng, bar.update)
+        described = describe(prepared, placed, assigned, options, rng, bar.update)
+        weights = weights_of(trees, grouping, root, bar.update) if grouping else None
+        found = histories(prepared, assigned.labels, moved.probabilities, weights, root)
+        related = relate(trees, table, found, prepared.all_splits)
     return ClusterResult(
         trees=trees,
+        compared=prepared.all_trees,
+        species=tuple(names[grouping.of_taxon]) if grouping else (),
+        weights=weights,
         labels=assigned.labels + 1,
         reasons=tuple(assigned.reasons.get(tree, "") for tree in range(len(trees))),
         firmness=described.firmness,
@@ -93,10 +113,27 @@ def cluster_trees(
         rogues=tuple(names[prepared.rogues.is_rogue]),
         instability=prepared.rogues.instability,
         map=described.map,
+        loci=table,
+        histories=found,
+        associations=related.associations,
+        regions=related.regions,
+        mixing=related.mixing,
         method=f"{options.clusterer.title}, on {placed.scaling}",
-        notes=(*prepared.notes, *placed.notes, *assigned.notes, *moved.notes),
+        notes=(*table.notes, *notes, *prepared.notes, *placed.notes, *assigned.notes, *moved.notes),
         options=asdict(options) | {"outgroup": names[root].tolist()},
     )
+
+
+def _root(trees: TreeSet, species: Species | None, outgroup: Sequence[str]) -> NDArray[np.bool_]:
+    """Which taxa or species are the outgroup. A tip stands for its species."""
+    taxa = species.names if species else trees.taxa
+    if species:
+        of_tip = dict(zip(trees.taxa, (taxa[i] for i in species.of_taxon), strict=True))
+        named = map(taxon_name, outgroup)
+        outgroup = [name if name in taxa else of_tip.get(name, name) for name in named]
+    if (mask := outgroup_mask(taxa, outgroup)).all():
+        raise InputError("the outgroup must be some of the taxa, but not all")
+    return mask
 
 
 def default_labels(trees: TreeSet, seed: int) -> Labels:

@@ -50,9 +50,14 @@ def place(
     in_use = prepared.present[:, prepared.present[screened.kept].any(axis=0)]
     lacking = in_use.sum(axis=1) < in_use.shape[1]
     notes: list[str] = []
-    recommended, asked = _spaces(
-        prepared.splits, prepared.states, screened.kept, lacking, options, notes, rng
-    )
+    if prepared.n_draws == 1 or options.asked_scaling:
+        recommended, asked = _spaces(
+            prepared.splits, prepared.states, screened.kept, lacking, options, notes, rng
+        )
+    if prepared.n_draws > 1:  # only quartets have every individual
+        most = _core_size(len(screened.kept), len(prepared.trees.taxa), options, notes)
+        recommended = quartet_space(prepared.states, sample(screened.kept, most, rng), rng)
+        asked = asked if options.asked_scaling else recommended
     if asked.weights is None:
         scaling = "quartets"
     else:

@@ -1,6 +1,6 @@
 """The first stage: the trees are edited, and their splits and quartets are found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,14 +9,15 @@ from splitweight.analysis.linkage import find_copies
 from splitweight.analysis.options import Options
 from splitweight.analysis.rogues import Rogues, find_rogues
 from splitweight.analysis.sampling import Indices, sample
+from splitweight.analysis.species import Species, draw_individuals
 from splitweight.clusterers.methods import MAX_QUADRATIC_ROWS
 from splitweight.errors import InputError
 from splitweight.io.words import counted, listed
 from splitweight.trees.edit import collapse_edges, drop_tips
 from splitweight.trees.floors import unsupported_lengths
 from splitweight.trees.overlap import QUARTET, main_batch
-from splitweight.trees.quartet_sampling import sample_quartets
-from splitweight.trees.quartets import States, resolve
+from splitweight.trees.quartet_sampling import USUAL_QUARTETS, sample_quartets
+from splitweight.trees.quartets import Quartets, States, resolve
 from splitweight.trees.splits import Splits, find_splits
 from splitweight.trees.treeset import TreeSet
 
@@ -33,7 +34,10 @@ class Prepared:
     Attributes
     ----------
     trees, present, splits, states : each without the rogues; its taxa, splits and quartets
-    all_splits : with the rogues
+    draws, n_draws : with several tips a species, so many trees of one tip each for every locus in
+        turn. `trees` has each locus's first, and `states` has them all. Otherwise `trees` and 1.
+    all_trees, all_splits : with the rogues
+    order : of the loci along the genome, or else as given
     is_copy : which trees repeat an earlier one
     unusable : why some say nothing that can be compared
     notes : what was done to them
@@ -43,7 +47,11 @@ class Prepared:
     present: NDArray[np.bool_]
     splits: Splits
     states: States
+    draws: TreeSet
+    n_draws: int
+    all_trees: TreeSet
     all_splits: Splits
+    order: Indices
     rogues: Rogues
     is_copy: NDArray[np.bool_]
     unusable: Reasons
@@ -53,18 +61,34 @@ class Prepared:
         """The trees that these reasons do not set aside."""
         return np.setdiff1d(np.arange(len(self.trees)), list(reasons))
 
+    def draws_of(self, loci: Indices) -> Indices:
+        """Their places among the draws."""
+        return np.add.outer(loci * self.n_draws, np.arange(self.n_draws)).ravel()
 
-def prepare(given: TreeSet, options: Options, rng: np.random.Generator) -> Prepared:
+
+def prepare(
+    given: TreeSet,
+    options: Options,
+    rng: np.random.Generator,
+    species: Species | None = None,
+    order: Indices | None = None,
+) -> Prepared:
     """Refuse trees that cannot be analysed, and describe the others."""
     if options.clusterer.on_distances and len(given) > MAX_QUADRATIC_ROWS:
         raise InputError(
             f"{options.method} compares all pairs of trees, so it takes at most "
             f"{MAX_QUADRATIC_ROWS:,}, not {len(given):,}; thin them or use the default method"
         )
-    unusable = _strangers(given)
+    unusable = {} if species else _strangers(given)
     trees, notes = (given, []) if options.method == "paper" else _without_unsupported_edges(given)
+    draws, n_draws = draw_individuals(trees, species, rng) if species else (trees, 1)
+    if species:
+        all_trees = trees = replace(draws[::n_draws], given_names=given.given_names)
+        unusable = _strangers(trees)
+    else:
+        all_trees = given
     present, all_splits = trees.presence(), find_splits(trees)
-    unusable |= _uninformative(all_splits, present.sum(axis=1))
+    unusable |= _uninformative(all_splits, present.sum(axis=1), n_draws)
     usable = np.setdiff1d(np.arange(len(trees)), list(unusable))
     if not len(usable):
         raise InputError("nothing to cluster: no tree has at least 4 taxa and an inner edge")
@@ -79,8 +103,10 @@ def prepare(given: TreeSet, options: Options, rng: np.random.Generator) -> Prepa
     states, splits = resolve(trees, quartets), all_splits
     rogues = find_rogues(trees, usable[~is_copy[usable]], quartets, states, rng)
     if rogues.is_rogue.any():
-        states = states.compress(~rogues.is_rogue[quartets].any(axis=1), axis=1)
-        trees = drop_tips(trees, np.append(rogues.is_rogue, False)[trees.taxon])
+        is_free = ~rogues.is_rogue[quartets].any(axis=1)
+        states, quartets = states.compress(is_free, axis=1), quartets[is_free]
+        draws = drop_tips(draws, np.append(rogues.is_rogue, False)[draws.taxon])
+        trees = draws[::n_draws] if n_draws > 1 else draws
         if options.method != "paper":
             present, splits = present & ~rogues.is_rogue, find_splits(trees)
         names = np.array(trees.taxa)[rogues.is_rogue].tolist()
@@ -88,12 +114,32 @@ def prepare(given: TreeSet, options: Options, rng: np.random.Generator) -> Prepa
             f"Rogue taxa, which land anywhere: {listed(names, 10)}. "
             "They make no cluster or move, but are in the consensus; see taxa.tsv."
         )
+    if n_draws > 1:
+        states = _states_of_draws(draws, n_draws, quartets)
     silent = usable[np.count_nonzero(states, axis=1)[usable] == 0]
     reason = "too few taxa or inner edges to compare with the other trees"
     unusable |= dict.fromkeys(silent.tolist(), reason)
     return Prepared(
-        trees, present, splits, states, all_splits, rogues, is_copy, unusable, tuple(notes)
+        *(trees, present, splits, states, draws, n_draws, all_trees, all_splits),
+        *(
+            np.arange(len(trees)) if order is None else order,
+            rogues,
+            is_copy,
+            unusable,
+            tuple(notes),
+        ),
     )
+
+
+def _states_of_draws(draws: TreeSet, n_draws: int, quartets: Quartets) -> States:
+    """A row for each locus. The draws take turns at the quartets, as often as these are few."""
+    n_columns = min(n_draws * len(quartets), max(len(quartets), USUAL_QUARTETS))
+    states, columns = np.empty((len(draws) // n_draws, n_columns), np.int8), np.arange(n_columns)
+    turn, quartet = np.divmod(columns, len(quartets))
+    for draw in range(n_draws):
+        own = (turn + quartet) % n_draws == draw
+        states[:, own] = resolve(draws[draw::n_draws], quartets[quartet[own]])
+    return states
 
 
 def _strangers(trees: TreeSet) -> Reasons:
@@ -127,11 +173,11 @@ def _without_unsupported_edges(given: TreeSet) -> tuple[TreeSet, list[str]]:
     ]
 
 
-def _uninformative(splits: Splits, n_tips: NDArray[np.intp]) -> Reasons:
-    """Trees that say nothing of how any four taxa are related."""
+def _uninformative(splits: Splits, n_tips: NDArray[np.intp], n_draws: int) -> Reasons:
+    """Trees that say nothing of how any four taxa are related. One draw of many cannot tell."""
     reasons = {}
     n_edges = np.diff(splits.weights.indptr)
-    for tree in np.flatnonzero((n_tips < QUARTET) | (n_edges <= n_tips)).tolist():
+    for tree in np.flatnonzero((n_tips < QUARTET) | (n_edges <= n_tips) & (n_draws == 1)).tolist():
         if n_tips[tree] == 0:
             reasons[tree] = "no tree"
         elif n_tips[tree] < QUARTET:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from splitweight.trees.treeset import TreeSet
 
 if TYPE_CHECKING:
+    from splitweight.analysis.loci.table import LocusTable
     from splitweight.trees.consensus import Consensus
 
 
@@ -155,13 +156,81 @@ class TreeMap:
     faithfulness: float
 
 
+@dataclass(frozen=True)
+class Association:
+    """How a column of the table of loci goes with a history.
+
+    Attributes
+    ----------
+    column : its title, or `source file`
+    history : `cluster_N`, `move_N`, or a topology in Newick
+    level : the category that stands out most; None for a number
+    effect : the history's share in that category less that in the rest; for a number, the
+        history's correlation with its ranks
+    p_value : allowing for linkage and for all the tests; NaN if there was nothing to test
+    inside, outside : those two shares; for a number, those in its top and bottom quarters
+    """
+
+    column: str
+    history: str
+    level: str | None
+    effect: float
+    p_value: float
+    inside: float
+    outside: float
+
+
+@dataclass(frozen=True)
+class Region:
+    """A run of loci that follow one cluster or move. Its ends are as in a BED file."""
+
+    chromosome: str
+    start: int
+    end: int
+    history: str
+    n_loci: int
+    probability: float
+
+
+@dataclass(frozen=True)
+class Mixing:
+    """How far the MCMC runs of one analysis agree on the frequencies of splits.
+
+    Attributes
+    ----------
+    deviation : the mean standard deviation, over splits of at least 10% in some run
+    difference : the largest between two runs
+    p_value : of a difference of 0.1 or more, allowing for autocorrelation and for all the splits
+    """
+
+    runs: tuple[str, ...]
+    deviation: float
+    difference: float
+    p_value: float
+    mix: bool
+
+
+@dataclass(frozen=True, eq=False)
+class TopologyWeights:
+    """The species' unrooted topologies in Newick, and for each tree the share of picks of one tip a
+    species that give each: trees by topologies, with NaN where a tree lacks a species.
+    """
+
+    topologies: tuple[str, ...]
+    weights: NDArray[np.float64]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class ClusterResult:
     """The clusters of a set of trees. Arrays have an entry for each input tree, in input order.
 
     Attributes
     ----------
-    trees : the input, unchanged; `trees.notes` tells how it was read
+    trees : the input, less any tips without a species; `trees.notes` tells how it was read
+    compared : the same or, with a map of species, one tip of each under the species' name. All
+        else is of its taxa.
+    species : with such a map, the species of each of `trees.taxa`
+    weights : with a map of up to 6 species
     labels : each tree's cluster, from 1, largest first; 0 for a tree set aside
     reasons : why each tree was set aside; "" for the others
     firmness : the share of resamplings, 0 to 1, in which a tree stays in its cluster. 1 if there
@@ -175,14 +244,22 @@ class ClusterResult:
     visible_share : the least share of loci in which a move across one typical edge would be found
         four times in five
     rogues : the taxa that land anywhere. They are in no species tree, and make no cluster or move.
-    instability : for each taxon of `trees.taxa`, from 0 to about 1 for one placed at random
+    instability : for each taxon of `compared.taxa`, from 0 to about 1 for one placed at random
     map : of tree space
+    loci : the table of loci, and their positions
+    histories : each locus's part, 0 to 1, in each cluster, move and common topology, by its name
+    associations : of each column with each of these
+    regions : with positions, the runs of each cluster and move
+    mixing : of MCMC runs, for each analysis that has several
     method : the clusterer and what it saw of the trees, in words
     notes : what was done to the trees, in plain sentences
     options : the arguments of `cluster_trees` as used, `seed` among them, fit for JSON
     """
 
     trees: TreeSet
+    compared: TreeSet
+    species: tuple[str, ...]
+    weights: TopologyWeights | None
     labels: NDArray[np.int64]
     reasons: tuple[str, ...]
     firmness: NDArray[np.float64]
@@ -196,6 +273,11 @@ class ClusterResult:
     rogues: tuple[str, ...]
     instability: NDArray[np.float64]
     map: TreeMap
+    loci: "LocusTable"
+    histories: dict[str, NDArray[np.float64]]
+    associations: tuple[Association, ...]
+    regions: tuple[Region, ...]
+    mixing: tuple[Mixing, ...]
     method: str
     notes: tuple[str, ...]
     options: dict[str, Any]

@@ -20,19 +20,22 @@ MIN_USUAL_AGREEMENT = 0.1  # below this no tree has close neighbours
 
 @dataclass(frozen=True, eq=False)
 class Screened:
-    """The trees to cluster, and why the others are set aside."""
+    """The trees to cluster, and why the others are set aside: `loners` for their topology."""
 
     kept: Indices
     reasons: Reasons
+    loners: Indices
 
 
 def screen(prepared: Prepared, options: Options, rng: np.random.Generator) -> Screened:
-    reasons = dict(prepared.unusable)
+    loners: Reasons = {}
+    long: Reasons = {}
     if not options.keep_outliers:
-        usable, n_tips = prepared.without(reasons), prepared.present.sum(axis=1)
-        reasons |= _loners(prepared.states, usable, rng)
-        reasons |= _long_edges(prepared.all_splits, usable, n_tips)
-    return Screened(prepared.without(reasons), reasons)
+        usable, n_tips = prepared.without(prepared.unusable), prepared.present.sum(axis=1)
+        loners = _loners(prepared.states, usable, rng)
+        long = _long_edges(prepared.all_splits, usable, n_tips)
+    reasons = prepared.unusable | loners | long
+    return Screened(prepared.without(reasons), reasons, np.array(sorted(loners.keys() - long), int))
 
 
 def _long_edges(splits: Splits, usable: NDArray[np.intp], n_tips: NDArray[np.intp]) -> Reasons:

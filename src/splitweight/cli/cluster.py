@@ -28,6 +28,18 @@ from splitweight.trees.options import ReadOptions
     metavar="A,B,...",
     help="Root the trees and the network on these taxa. The clusters do not change.",
 )
+@click.option(
+    "--loci",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="A table with a row for each tree: chromosome, start, end and any other columns.",
+)
+@click.option(
+    "--species",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="Two columns: a tip, and its species. Histories are then among the species.",
+)
 @options_of(Options)
 @options_of(ReadOptions)
 def command(
@@ -35,8 +47,9 @@ def command(
 ) -> None:
     """Find which gene trees share a history, and what moved where in which loci.
 
-    TREES are Newick or NEXUS files, folders of them, or - for standard input. Start with
-    DIR/report.html; DIR/clusters.tsv has each tree's cluster, and DIR/moves.tsv the moves.
+    TREES are Newick or NEXUS files, tables with a column of trees, folders, or - for standard
+    input. Start with DIR/report.html; DIR/clusters.tsv has each tree's cluster, and DIR/moves.tsv
+    the moves.
     """
     click.echo(cluster_files(sources, outdir, outgroup, options))
     click.echo(f"Report: {outdir / PAGE}", err=True)

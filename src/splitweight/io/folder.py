@@ -12,7 +12,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
@@ -31,15 +31,20 @@ def checksum(path: Path) -> str:
 
 @dataclass(frozen=True)
 class ResultsFolder:
-    """A folder, the files that every run writes there, and a pattern for those that some do."""
+    """A folder, the files that every run writes there, and a pattern for those that some do.
+
+    An `optional` name is a result's only if the last run wrote it, or this one does.
+    """
 
     path: Path
     always: tuple[str, ...]
     sometimes: str
+    optional: tuple[str, ...] = ()
 
     def existing(self) -> list[Path]:
         """The files present that have the name of a result."""
-        named = [self.path / name for name in (*self.always, RECORD)]
+        optional = sorted(self._written().keys() & set(self.optional) - set(self.always))
+        named = [self.path / name for name in (*self.always, *optional, RECORD)]
         return [path for path in named if path.exists()] + [
             path
             for path in sorted(self.path.glob("*/*"))
@@ -77,7 +82,7 @@ class ResultsFolder:
             new = sorted(path.relative_to(scratch) for path in scratch.rglob("*") if path.is_file())
             outputs = {path.as_posix(): checksum(scratch / path) for path in new}
             write_lines([json.dumps(record | {"outputs": outputs}, indent=2)], scratch / RECORD)
-            self.check()
+            replace(self, always=(*self.always, *outputs.keys() & set(self.optional))).check()
             for folder in {path.parent for path in new}:
                 (self.path / folder).mkdir(exist_ok=True)
             # In this order run.json lists every file present, wherever the run is cut short.

@@ -12,7 +12,9 @@ FILES = (
     *("consensus.nwk", "mean_trees.nwk", "medoids.nwk", "species_trees.nwk", "network.nwk", PAGE),
     *(f"figures/{name}.pdf" for name in FIGURES),
 )
+OPTIONAL = ("associations.tsv", "regions.bed", "weights.tsv", "figures/genome.pdf")
 
 
 def results_folder(path: Path) -> ResultsFolder:
-    return ResultsFolder(path, FILES, rf"{TREES_FOLDER}/((cluster_\d+|set_aside)\.nwk|names\.tsv)")
+    trees = rf"{TREES_FOLDER}/((cluster_\d+|set_aside)\.nwk|names\.tsv)"
+    return ResultsFolder(path, FILES, trees, OPTIONAL)

@@ -11,15 +11,18 @@ from matplotlib.ticker import MaxNLocator
 from splitweight.analysis.result import ClusterResult
 from splitweight.io.words import counted
 from splitweight.report.network import Rooted
+from splitweight.report.tracks import axis_of, tracks
 from splitweight.report.trees import INK, draw_cloud, draw_consensus, draw_history
 from splitweight.report.views import MOST_DRAWN, ClusterView, color_of
 from splitweight.report.wording import on_moves, statement, verdict
+from splitweight.trees.treeset import TreeSet
 
 # Past this many trees, points become a picture within the PDF.
 MOST_VECTOR_POINTS = 5000
 MOST_BINS = 600
-# PDF readers open pages of up to 200 inches.
-TALLEST_PAGE = 190
+PAGE_WIDTH, PAGE_HEIGHT = 8.2, 11  # inches, to fit A4 and Letter
+ROWS_ON_A_PAGE = 90
+MOST_PAGES = 12  # of one tree; past them, names get smaller
 
 
 def map_figure(result: ClusterResult) -> Figure:
@@ -55,25 +58,25 @@ def map_figure(result: ClusterResult) -> Figure:
     return figure
 
 
-def consensus_figure(views: list[ClusterView]) -> Figure:
-    """The consensus trees side by side, with their differences marked."""
-    figure = Figure()
-    for view, ax in _panels(figure, views, row_height=0.14, tallest=TALLEST_PAGE):
-        draw_consensus(
-            ax,
-            view.consensus,
-            marked=view.distinguishing,
-            tinted=view.own,
-            color=view.color,
-            guide=view.guide,
-        )
-    return figure
+def consensus_pages(views: list[ClusterView]) -> Iterator[Figure]:
+    """The consensus trees two abreast, with their differences marked."""
+    for first in range(0, len(views), 2):
+        for rows in _pages_of(*(view.consensus.tree for view in views)):
+            figure = Figure()
+            for view, ax in _panels(figure, views[first : first + 2], len(rows)):
+                marks: dict = {
+                    "marked": view.distinguishing,
+                    "tinted": view.own,
+                    "color": view.color,
+                }
+                draw_consensus(ax, view.consensus, guide=view.guide, rows=rows, **marks)
+            yield figure
 
 
 def cloud_figure(views: list[ClusterView]) -> Figure:
     """Each cluster's trees under its consensus."""
     figure = Figure()
-    for view, ax in _panels(figure, views, row_height=0.12, tallest=14):
+    for view, ax in _panels(figure, views, len(views[0].consensus.tree.taxa)):
         draw_cloud(ax, view.sample, view.consensus, color=view.color, guide=view.guide)
     return figure
 
@@ -99,17 +102,59 @@ def evidence_figure(result: ClusterResult) -> Figure:
     return figure
 
 
-def moves_figure(result: ClusterResult, history: Rooted) -> Figure:
+def moves_pages(result: ClusterResult, history: Rooted) -> Iterator[Figure]:
     """The main history with an arrow for each move, over the same in words."""
     lines = [f"{move.move}. {statement(move)}" for move in result.moves] or on_moves(result)
     caption = "\n".join(textwrap.fill(line, 100) for line in lines)
     foot = 0.3 + 0.16 * len(caption.splitlines())
-    height = min(max(0.22 * len(history.tree.taxa), 2.5), TALLEST_PAGE - 10) + foot + 0.4
-    figure = Figure(figsize=(7.5, height))
-    ax = figure.add_axes((0.04, foot / height, 0.92, 1 - (foot + 0.4) / height))
-    ax.set_title("The main history. An arrow leads from a clade to the one it joins.", loc="left")
-    draw_history(ax, history)
-    figure.text(0.04, 0.15 / height, caption, va="bottom")
+    for rows in _pages_of(history.tree):
+        height = min(max(0.22 * len(rows), 2.5) + foot + 0.4, PAGE_HEIGHT)
+        figure = Figure(figsize=(7.5, height))
+        ax = figure.add_axes((0.04, foot / height, 0.92, 1 - (foot + 0.4) / height))
+        ax.set_title(
+            "The main history. An arrow leads from a clade to the one it joins.", loc="left"
+        )
+        draw_history(ax, history, rows)
+        figure.text(0.04, 0.15 / height, caption, va="bottom")
+        yield figure
+
+
+def genome_figure(result: ClusterResult) -> Figure:
+    """A row for each history: its share of the loci along the chromosomes, end to end."""
+    (place, span, chromosomes), rows = axis_of(result), tracks(result)
+    figure, ax = _page(10.5, 1.2 + 0.7 * max(len(rows), 1), left=0.6, right=0.2)
+    first, last = chromosomes[0][2], chromosomes[-1][3]
+    bounds = np.linspace(
+        first, last, int(np.clip((last - first) / span, 1, min(MOST_BINS, 2 * len(place)))) + 1
+    )
+    for row, track in enumerate(rows):
+        known = np.isfinite(track.values)
+        sums, counts = (
+            np.histogram(place[known], bounds, weights=w)[0] for w in (track.values[known], None)
+        )
+        ax.stairs(
+            row + 1 - 0.72 * sums / counts.clip(1),
+            bounds,
+            baseline=row + 1,
+            fill=True,
+            color=track.color,
+        )
+        ax.text(first, row + 0.25, ": ".join(filter(None, track[:2])), size=8, va="bottom")
+    ax.set_yticks(
+        [row + end for row in range(len(rows)) for end in (0.28, 1)],
+        ["100%", "0"] * len(rows),
+        size=7,
+    )
+    ax.set(
+        xlim=(first, last), ylim=(max(len(rows), 1), 0), xlabel=f"Position on {chromosomes[0][0]}"
+    )
+    if len(chromosomes) > 1:
+        wide = [each for each in chromosomes if each[3] - each[2] > (last - first) / 100]
+        for _, _, start, end in wide[1::2]:
+            ax.axvspan(start, end, color="#eef1f4", zorder=0)
+        ax.set_xticks([(start + end) / 2 for _, _, start, end in wide], [each[0] for each in wide])
+        ax.set_xlabel("Chromosome")
+    ax.set_title("Histories along the genome")
     return figure
 
 
@@ -141,13 +186,20 @@ def _page(width: float, height: float, *, left: float, right: float) -> tuple[Fi
     return figure, figure.add_axes(box)
 
 
+def _pages_of(*trees: TreeSet) -> list[range]:
+    n_taxa = max(int((tree.taxon >= 0).sum()) for tree in trees)
+    step = -(-n_taxa // min(-(-n_taxa // ROWS_ON_A_PAGE), MOST_PAGES))
+    return [range(first, first + step) for first in range(0, n_taxa, step)]
+
+
 def _panels(
-    figure: Figure, views: list[ClusterView], *, row_height: float, tallest: float
+    figure: Figure, views: list[ClusterView], n_rows: int
 ) -> Iterator[tuple[ClusterView, Axes]]:
     """Size the figure for a row of trees, and give each view its titled Axes."""
     taxa = views[0].consensus.tree.taxa
-    width = min(3.0 + 0.02 * len(taxa), 8) + 0.07 * min(max(map(len, taxa)), 60)
-    height = min(max(1.5 + row_height * len(taxa), 3.2), tallest)
+    wanted = 3.0 + 0.02 * len(taxa) + 0.07 * max(map(len, taxa))
+    width = min(wanted, PAGE_WIDTH / min(len(views), 2))
+    height = min(max(1.5 + 0.14 * n_rows, 3.2), PAGE_HEIGHT)
     figure.set_size_inches(width * len(views), height)
     for i, view in enumerate(views):
         ax = figure.add_axes(

@@ -49,6 +49,12 @@ def rooted_history(result: ClusterResult, outgroup: Sequence[str]) -> Rooted:
     return Rooted(tree, arrows)
 
 
+def basal_taxa(tree: TreeSet) -> list[str]:
+    """Those of the smaller clade at the root, on which to root other trees alike."""
+    clades = clades_of(tree)[tree.parent == len(tree.parent) - 1]
+    return [tree.taxa[taxon] for taxon in np.flatnonzero(clades[clades.sum(axis=1).argmin()])]
+
+
 def extended_newick(rooted: Rooted) -> tuple[str, list[Move]]:
     """The network, and the moves left out of it because from this root they run back in time."""
     kept: list[Arrow] = []

@@ -15,9 +15,9 @@ from splitweight.io.text import PathLike
 from splitweight.io.versions import versions
 from splitweight.report import figures
 from splitweight.report.contents import PAGE, TREES_FOLDER, results_folder
-from splitweight.report.network import Rooted, extended_newick, rooted_history
+from splitweight.report.network import Rooted, basal_taxa, extended_newick, rooted_history
 from splitweight.report.page import render_report
-from splitweight.report.style import STYLE, save_figure
+from splitweight.report.style import STYLE, save_figure, save_pages
 from splitweight.report.tables import write_tables
 from splitweight.report.tree_files import astral_names, write_tree_files
 from splitweight.report.views import ClusterView, cluster_views, root_notes
@@ -49,16 +49,16 @@ def write_results(
     outgroup = outgroup or result.options["outgroup"]
     target.check(paths)
     options = (options or {}) | {"outgroup": outgroup}
-    taxa = result.trees.taxa
+    taxa = result.compared.taxa
     history = rooted_history(result, outgroup)
     network, left_out = extended_newick(history)
-    notes = root_notes(result, outgroup) + _font_notes(taxa) + _name_notes(taxa)
+    notes = root_notes(result, outgroup) + _font_notes(taxa) + _name_notes(result.trees.taxa)
     notes += [
         f"Move {move.move} is not in network.nwk: from this root it would run back in time."
         for move in left_out
     ]
     run = _record(result, paths, options, notes)
-    views = cluster_views(result, outgroup)
+    views = cluster_views(result, outgroup or (basal_taxa(history.tree) if result.moves else ()))
     with target.filling(run) as scratch:
         write_tables(result, scratch)
         write_tree_files(result, scratch, outgroup=outgroup, progress=progress)
@@ -114,9 +114,11 @@ def _write_figures(
 ) -> None:
     with mpl.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not")  # see _font_notes
-        save_figure(figures.moves_figure(result, history), [folder / "moves.pdf"])
+        save_pages(figures.moves_pages(result, history), folder / "moves.pdf")
         save_figure(figures.map_figure(result), [folder / "map.pdf"])
-        save_figure(figures.consensus_figure(views), [folder / "consensus.pdf"])
+        save_pages(figures.consensus_pages(views), folder / "consensus.pdf")
         save_figure(figures.cloud_figure(views), [folder / "clouds.pdf"])
         save_figure(figures.evidence_figure(result), [folder / "evidence.pdf"])
         save_figure(figures.order_figure(result), [folder / "order.pdf"])
+        if result.loci.positions:
+            save_figure(figures.genome_figure(result), [folder / "genome.pdf"])

@@ -12,13 +12,15 @@ from splitweight.report.contents import results_folder
 from splitweight.trees.options import ReadOptions, listed_taxa
 from splitweight.trees.sources import input_files
 
+TABLES = ("loci", "species")
+
 
 def cluster_files(
     sources: Sequence[str], outdir: Path, outgroup: Sequence[str], given: Mapping[str, Any]
 ) -> str:
     """Read, cluster and write, having checked all that can be checked first. Gives the answer.
 
-    `given` has any of `ReadOptions` and `Options`.
+    `given` has any of `ReadOptions`, `Options` and `TABLES`.
     """
     reading = ReadOptions(**{name: given[name] for name in ReadOptions.declared() & given.keys()})
     options = Options(**{name: given[name] for name in Options.declared() & given.keys()})
@@ -27,7 +29,11 @@ def cluster_files(
             f"{outdir} is an input folder, where results would be taken for gene trees; "
             f"choose another, such as {outdir / 'clusters'}"
         )
-    files = input_files(sources, reading)
+    tables: dict[str, Any] = {name: str(given[name]) for name in TABLES if given.get(name)}
+    for path in tables.values():
+        if not Path(path).exists():
+            raise InputError(f"{path}: no such file")
+    files = [*input_files(sources, reading), *map(Path, tables.values())]
     results_folder(outdir).check(files)
 
     # Imported late, so that a mistake above is told at once.
@@ -35,28 +41,20 @@ def cluster_files(
 
     read_with = asdict(replace(reading, taxa=listed_taxa(reading.taxa)))
     trees = read_trees(sources, **read_with, progress=True)
-    names = _outgroup(trees.taxa, outgroup)
+    parts = ([text] if taxon_name(text) in trees.taxa else parted(text) for text in outgroup)
+    names = [name for part in parts for name in part]
+    if outgroup and not names:
+        raise InputError("the outgroup must be some of the taxa, but not all")
 
     from splitweight.analysis.pipeline import cluster_trees
 
-    result = cluster_trees(trees, **asdict(options), outgroup=names, progress=True)
+    result = cluster_trees(trees, **asdict(options), outgroup=names, **tables, progress=True)
 
     from splitweight.report.results import write_results
-    from splitweight.report.wording import headline, on_moves
+    from splitweight.report.wording import headline, on_loci, on_moves
 
-    record = write_results(result, outdir, inputs=files, options=read_with, progress=True)
+    record = write_results(result, outdir, inputs=files, options=read_with | tables, progress=True)
     for message in record["notes"]:
         if message not in trees.notes:
             note(message)
-    return "\n".join([headline(result), *on_moves(result)])
-
-
-def _outgroup(taxa: tuple[str, ...], given: Sequence[str]) -> list[str]:
-    """The taxa named. Commas part names, except within the name of a taxon."""
-    from splitweight.trees.rooting import outgroup_mask
-
-    parts = ([text] if taxon_name(text) in taxa else parted(text) for text in given)
-    mask = outgroup_mask(taxa, [name for names in parts for name in names])
-    if given and (mask.all() or not mask.any()):
-        raise InputError("the outgroup must be some of the taxa, but not all")
-    return [name for name, chosen in zip(taxa, mask, strict=True) if chosen]
+    return "\n".join([headline(result), *on_moves(result), *on_loci(result)])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import matplotlib as mpl
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from splitweight.io.output import atomic_path
@@ -26,3 +27,9 @@ def save_figure(figure: Figure, paths: Iterable[PathLike]) -> None:
         with atomic_path(path) as scratch, mpl.rc_context(STYLE):
             undated = {"CreationDate": None} if scratch.suffix == ".pdf" else None
             figure.savefig(scratch, metadata=undated)
+
+
+def save_pages(pages: Iterable[Figure], path: PathLike) -> None:
+    with atomic_path(path) as scratch, PdfPages(scratch, metadata={"CreationDate": None}) as file:
+        for page in pages:
+            file.savefig(page)

@@ -33,7 +33,7 @@ def write_tree_files(
     write_lines(map(_with_supports, summaries), folder / "consensus.nwk")
     medoids = result.trees[[cluster.medoid for cluster in result.clusters]]
     write_lines(newick(medoids), folder / "medoids.nwk")
-    root = outgroup_mask(result.trees.taxa, outgroup)
+    root = outgroup_mask(result.compared.taxa, outgroup)
     for name, unrooted in [
         ("species_trees", [result.species_trees[i] for i in range(result.k)]),
         ("mean_trees", [cluster.mean_tree for cluster in result.clusters]),

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.report.network import Rooted
-from splitweight.trees.rooting import clades_of, root_on, totals_above, totals_below
+from splitweight.report.network import Rooted, basal_taxa
+from splitweight.trees.rooting import root_on, totals_above, totals_below
 from splitweight.trees.treeset import TreeSet
 
 Values = NDArray[np.float64]
@@ -83,7 +83,7 @@ def slanted_edges(tree: TreeSet, rows: Values) -> Values:
     """Edges by 2 ends by (x, y), with each taxon in its given row. Equal clades coincide."""
     size = _sizes(tree)
     y = totals_below(tree, np.nan_to_num(rows)) / size
-    x = 1 - np.sqrt((size - 1) / max(size[-1] - 1, 1))
+    x = 1 - (size - 1) / max(size[-1] - 1, 1)  # so clades are similar triangles, and none cross
     points = np.column_stack([x, y])
     return np.stack([points[tree.parent[:-1]], points[:-1]], axis=1)
 
@@ -96,9 +96,7 @@ def cloud_sample(indices: NDArray[np.intp], n_taxa: int) -> NDArray:
 
 def cloud_edges(trees: TreeSet, summary: TreeSet, rows: Values) -> list[Values]:
     """The slanted edges of each tree, rooted like `summary`, shifted a little so that all show."""
-    size = _sizes(summary)
-    basal = np.flatnonzero(summary.parent == len(size) - 1)
-    outgroup = clades_of(summary)[basal[size[basal].argmin()]]
+    outgroup = np.isin(summary.taxa, basal_taxa(summary))
     shifts = np.random.default_rng(0).uniform(-1, 1, (len(trees), 2)) * [0.012, 0.14]
     return [
         slanted_edges(root_on(trees[i], outgroup)[0], rows) + shifts[i] for i in range(len(trees))

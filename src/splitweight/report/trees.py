@@ -4,6 +4,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.patches import FancyArrowPatch
 from numpy.typing import NDArray
 
 from splitweight.report import tree_layout as layout
@@ -27,6 +28,7 @@ def draw_consensus(
     tinted: NDArray[np.bool_] | None = None,
     color: str = BLUE,
     guide: Values | None = None,
+    rows: range | None = None,
 ) -> None:
     """Draw a consensus tree as it is rooted, with supports in percent.
 
@@ -35,6 +37,7 @@ def draw_consensus(
     marked : for each node, whether the edge above it is drawn thick and in `color`
     tinted : likewise, but thin
     guide : rows for the taxa to follow where they can, from `taxon_rows` of another tree
+    rows : only these, for one page of a large tree
     """
     tree = consensus.tree
     x, y = layout.steps(tree), layout.node_rows(tree, guide)
@@ -44,27 +47,27 @@ def draw_consensus(
         if nodes is not None:
             ax.add_collection(LineCollection(list(edges[nodes[:-1], 1:]), colors=color, lw=width))
 
-    size = _label_tips(ax, tree, x, y)
+    size = _label_tips(ax, tree, x, y, rows)
     if size >= SMALLEST_TEXT:
-        for node in np.flatnonzero(np.isfinite(consensus.support)):
+        for node in np.flatnonzero(np.isfinite(consensus.support) & _is_shown(ax, y)):
             place = x[node] - 0.008 * x.max(), y[node] - 0.06
             text = f"{100 * consensus.support[node]:.0f}"
             ax.text(*place, text, size=0.8 * size, color=INK, ha="right", va="bottom")
 
 
-def draw_history(ax: Axes, history: Rooted) -> None:
+def draw_history(ax: Axes, history: Rooted, rows: range | None = None) -> None:
     """Draw a species tree with its moves. An arrow has two heads if its direction is unknown."""
     tree = history.tree
     x, y = layout.steps(tree), layout.node_rows(tree)
     ax.add_collection(LineCollection(list(layout.square_edges(tree, x, y)), colors=INK, lw=1))
-    _label_tips(ax, tree, x, y)
+    _label_tips(ax, tree, x, y, rows)
     for arrow, (start, end) in zip(history.arrows, layout.arrow_ends(history, x, y), strict=True):
         heads = "-|>" if arrow.move.directed else "<|-|>"
-        look = {"arrowstyle": heads, "color": ARROW, "lw": 1.4, "shrinkA": 0, "shrinkB": 0}
-        ax.annotate("", end, start, arrowprops=look)
+        look: dict = {"arrowstyle": heads, "color": ARROW, "lw": 1.4, "shrinkA": 0, "shrinkB": 0}
+        ax.add_patch(FancyArrowPatch(start, end, mutation_scale=9, **look))
         label = f"{arrow.move.move}: " * (len(history.arrows) > 1) + f"{arrow.move.share:.0%} "
         left, row = 0.65 * start + 0.35 * end
-        ax.text(left, row, label, color=ARROW, size="small", ha="right", va="center")
+        ax.text(left, row, label, color=ARROW, size="small", ha="right", va="center", clip_on=True)
 
 
 def draw_cloud(
@@ -95,19 +98,26 @@ def draw_cloud(
     _label_tips(ax, tree, np.full(len(tree.taxon), 1.01), rows[tree.taxon])
 
 
-def _label_tips(ax: Axes, tree: TreeSet, x: Values, y: Values) -> float:
+def _is_shown(ax: Axes, y: Values) -> NDArray[np.bool_]:
+    bottom, top = ax.get_ylim()
+    return (top < y) & (y < bottom)
+
+
+def _label_tips(ax: Axes, tree: TreeSet, x: Values, y: Values, rows: range | None = None) -> float:
     """Frame the tree with room for its names, write them, and give their size in points."""
     tips = np.flatnonzero(tree.taxon >= 0)
     names = [tree.taxa[taxon] for taxon in tree.taxon[tips]]
+    rows = rows or range(len(tips))
     width, height = np.array(ax.bbox.size) * 72 / ax.figure.dpi
     letters = 0.62 * (max(map(len, names)) + 1)
-    size = min(mpl.rcParams["font.size"], 0.85 * height / len(tips), 0.55 * width / letters)
+    size = min(mpl.rcParams["font.size"], 0.85 * height / len(rows), 0.55 * width / letters)
     room = size * letters / width if size >= SMALLEST_TEXT else 0.0
-    ax.set(xlim=(-0.03 * x.max(), x.max() / (1 - room)), ylim=(len(tips) - 0.4, -0.6))
+    ax.set(xlim=(-0.03 * x.max(), x.max() / (1 - room)), ylim=(rows.stop - 0.45, rows.start - 0.55))
     ax.xaxis.set_visible(False)
     ax.yaxis.set_visible(False)
     ax.spines[:].set_visible(False)
     if size >= SMALLEST_TEXT:
-        for tip, name in zip(tips, names, strict=True):
+        for tip in tips[_is_shown(ax, y[tips])]:
+            name = tree.taxa[tree.taxon[tip]]
             ax.text(x[tip], y[tip], f" {name}", size=size, va="center", parse_math=False)
     return size

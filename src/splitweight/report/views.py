@@ -32,7 +32,7 @@ class ClusterView:
     consensus : rooted like the other clusters'
     guide : the rows of the taxa in the first cluster's tree
     distinguishing : for each node, whether the edge above it sets the cluster apart
-    own : for each node, whether no other drawn consensus has that edge
+    own : for each node, whether most of its trees have that edge, and no other drawn consensus
     sample : the trees of its cloud
     """
 
@@ -70,8 +70,8 @@ def cluster_views(result: ClusterResult, outgroup: Sequence[str] = ()) -> list[C
         states = np.array([split_states(tree, clades)[0] for tree in others]).reshape(
             -1, len(clades)
         )
-        own = np.isfinite(summary.support) & (states.max(axis=0, initial=-1) == 0)
-        sample = result.trees[layout.cloud_sample(cluster.members, len(result.trees.taxa))]
+        own = (summary.support >= 0.5) & (states.max(axis=0, initial=-1) == 0)
+        sample = result.compared[layout.cloud_sample(cluster.members, len(result.compared.taxa))]
         distinguishing = _distinguishing(cluster, summary.tree.taxa, clades)
         views.append(ClusterView(cluster, summary, guide, distinguishing, own, sample))
     return views
@@ -79,7 +79,7 @@ def cluster_views(result: ClusterResult, outgroup: Sequence[str] = ()) -> list[C
 
 def root_notes(result: ClusterResult, outgroup: Sequence[str]) -> list[str]:
     """A sentence for each cluster whose consensus cannot be rooted just as asked."""
-    wanted = outgroup_mask(result.trees.taxa, outgroup)
+    wanted = outgroup_mask(result.compared.taxa, outgroup)
     notes = []
     for cluster in result.clusters if outgroup else ():
         tree = cluster.consensus.tree

@@ -1,10 +1,15 @@
 """The answer in words."""
 
+from itertools import groupby
+
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.analysis.result import ClusterResult, Evidence, GroupTest, Move
-from splitweight.io.words import counted, p_equals
+from splitweight.analysis.loci.positions import position_titles
+from splitweight.analysis.result import Association, ClusterResult, Evidence, GroupTest, Move
+from splitweight.io.words import counted, listed, p_equals
+
+CLOSE_MOVE, CLOSE_TEST = 0.01, 0.1
 
 
 def headline(result: ClusterResult) -> str:
@@ -55,11 +60,98 @@ def on_moves(result: ClusterResult) -> list[str]:
     ]
 
 
+def on_loci(result: ClusterResult) -> list[str]:
+    """Where the histories lie, what they go with, and whether MCMC runs mix."""
+    subjects = {f"move_{move.move}": pairing(move) for move in result.moves}
+    subjects |= {f"cluster_{k}": f"Cluster {k}" for k in range(1 + (result.k < 3), result.k + 1)}
+    lines = [line for item in subjects.items() for line in _main_region(result, *item)]
+    if not subjects:
+        subjects = {name: history_title(result, name) for name in result.histories}
+    places = position_titles(result.loci.columns)
+    for column, found in groupby(result.associations, lambda each: each.column):
+        # A coordinate, or a name for the topology, is no news.
+        is_trivial = column in places.values() or "topolog" in column.lower()
+        clear = [each for each in found if each.history in subjects and each.p_value <= 0.05]
+        if clear and (column == places.get("chromosome") or not is_trivial):
+            best = min(clear, key=lambda each: (not each.history.startswith("move"), each.p_value))
+            lines.append(f"{subjects[best.history]} is {_relation(best, not is_trivial)}.")
+    for runs in result.mixing:
+        verdict = "mix, as far as these samples can tell" if runs.mix else "do not mix"
+        lines.append(
+            f"The MCMC runs {listed(runs.runs, 4)} {verdict}: a split's frequency differs by up to "
+            f"{runs.difference:.2f} ({p_equals(runs.p_value)}), and by a standard deviation of "
+            f"{runs.deviation:.3f} on average."
+        )
+    return lines
+
+
+def _main_region(result: ClusterResult, history: str, subject: str) -> list[str]:
+    own = [region for region in result.regions if region.history == history]
+    longest = max(own, key=lambda region: region.n_loci, default=None)
+    if not longest or longest.n_loci < max(5, sum(region.n_loci for region in own) / 4):
+        return []
+    where = f"{longest.chromosome}:{longest.start + 1:,}-{longest.end:,}"
+    return [f"{subject} runs through {where} ({longest.n_loci:,} loci)."]
+
+
+def _relation(found: Association, is_named: bool) -> str:
+    inside, outside = (f"{_hundredths(share)}%" for share in (found.inside, found.outside))
+    if found.level is None:
+        (side, more), (_, less) = sorted(
+            [("high", inside), ("low", outside)],
+            key=lambda end: (end[0] == "low") == (found.effect > 0),
+        )
+        text = f"commoner where {found.column} is {side}: {more} of loci in its {side}est quarter, "
+        return f"{text}against {less} at the other end ({p_equals(found.p_value)})"
+    where = f"where {found.column} is {found.level}" if is_named else f"on chromosome {found.level}"
+    shares = f"{inside} of loci, against {outside} elsewhere ({p_equals(found.p_value)})"
+    return f"{'commoner' if found.effect > 0 else 'rarer'} {where}: {shares}"
+
+
+def history_title(result: ClusterResult, history: str) -> str:
+    """Such as Move 1 or Topology 2; topologies are numbered from the commonest."""
+    if history.startswith("("):
+        return (
+            f"Topology {[name for name in result.histories if name[0] == '('].index(history) + 1}"
+        )
+    return history.replace("_", " ").capitalize()
+
+
+def close_calls(result: ClusterResult) -> list[str]:
+    """The findings that a few more loci, or another seed, could turn."""
+    evidence = result.evidence
+    calls = [
+        f"Move {move.move} is only just significant ({p_equals(move.p_value)})."
+        for move in result.moves
+        if move.p_value > CLOSE_MOVE
+    ]
+    for test in evidence.tests:
+        # How far the weakest condition is from its threshold, as a ratio.
+        margin = min(
+            np.log(max(test.p_value, 1e-300)) / np.log(evidence.max_p_value),
+            test.purity / evidence.min_purity,
+            test.separation / evidence.min_separation,
+        )
+        if abs(margin - 1) < CLOSE_TEST and test.against:
+            calls.append(f"Clusters {test.against} and {test.cluster} are only just apart.")
+        elif abs(margin - 1) < CLOSE_TEST:
+            calls.append(f"Cluster {test.cluster} comes close to dividing in two.")
+    return calls
+
+
+def pairing(move: Move) -> str:
+    return " with ".join(map(_clade, _ends(move)))
+
+
+def _ends(move: Move) -> list[tuple[str, ...]]:
+    ends = [move.taxa, move.towards]
+    return ends if move.directed else sorted(ends, key=len)
+
+
 def statement(move: Move) -> str:
     """Such as "In 20% of loci (17 to 23) LCA groups with LLY"."""
     share, low, high = map(_hundredths, (move.share, move.share_low, move.share_high))
-    ends = [move.taxa, move.towards]
-    one, other = ends if move.directed else sorted(ends, key=len)
+    one, other = _ends(move)
     verb = "groups" if len(one) == 1 else "group"
     return f"In {share}% of loci ({low} to {high}) {_clade(one)} {verb} with {_clade(other)}"
 

@@ -193,5 +193,9 @@ def check_inputs(config: Config) -> None:
         dataset = config["datasets"].get(name, {})
         for path in dataset.get("trees", []):
             _require(Path(path).exists(), f"datasets.{name}.trees", f"{path}: no such file")
-        if path := dataset.get("alignments"):
-            _require(Path(path).exists(), f"datasets.{name}.alignments", f"{path}: no such folder")
+        for key in sorted(dataset.keys() & {"alignments", "loci", "species"}):
+            _require(
+                Path(dataset[key]).exists(),
+                f"datasets.{name}.{key}",
+                f"{dataset[key]}: no such file",
+            )

@@ -241,6 +241,10 @@ class Plan:
         else:
             reading = {key: dataset[key] for key in ReadOptions.declared() & dataset.keys()}
             files = _contents(input_files(dataset["trees"], ReadOptions(**reading)))
+        files = (
+            files,
+            _contents(Path(dataset[key]) for key in ("loci", "species") if key in dataset),
+        )
         templates = _contents(sorted((PACKAGE / "report/templates").iterdir()))
         paths = [f"datasets/{name}/{file}" for file in FILES]
         self._add(paths, "dataset_clusters.py", name, files, templates, **settings)

@@ -5,8 +5,12 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from splitweight.errors import InputError, note
@@ -14,6 +18,7 @@ from splitweight.io.chunks import Chunks
 from splitweight.io.filenames import Holds
 from splitweight.io.names import taxon_name
 from splitweight.io.nexus import is_nexus
+from splitweight.io.sheets import is_workbook, workbook_text
 from splitweight.io.text import NOT_UTF8, is_text, open_text
 from splitweight.trees.edit import keep_taxa
 from splitweight.trees.newick.block import Block
@@ -22,7 +27,7 @@ from splitweight.trees.newick.nexus_trees import NexusScanner
 from splitweight.trees.newick.rows import RowScanner
 from splitweight.trees.options import ReadOptions
 from splitweight.trees.sources import STANDARD_INPUT, Sources, TreeFile, find_files
-from splitweight.trees.treeset import TreeSet, concatenate
+from splitweight.trees.treeset import Origin, TreeSet, concatenate
 
 Trees = TreeSet | str | Iterable[TreeSet] | Iterable[str]
 
@@ -32,6 +37,15 @@ _OTHER_FORMATS = {
     "XML": re.compile(r"\s*+<(?:\?xml|phyloxml|nex|beast|!|html)"),
     "JSON": re.compile(r"\s*+\{"),
 }
+
+
+class _Read(NamedTuple):
+    """What one file had besides its trees."""
+
+    stem: str
+    n_trees: int
+    columns: dict[str, list[str]]
+    is_chain: bool
 
 
 def read_trees(
@@ -45,7 +59,7 @@ def read_trees(
     taxa: Iterable[str] | None = None,
     progress: bool = False,
 ) -> TreeSet:
-    """Read Newick or NEXUS trees, rooted as written.
+    """Read Newick or NEXUS trees, or a table with a column of them, rooted as written.
 
     Whatever was not read as written is listed in the result's `notes` and warned of as an
     `InputWarning`. A row that says NA becomes an empty tree, so that numbering is kept.
@@ -68,12 +82,12 @@ def read_trees(
         if len(taxa) < 2:
             raise InputError("taxa must list at least two names")
     files, notes = find_files(sources, options)
-    collector = Collector(options, notes)
+    collector, read = Collector(options, notes), []
     with tqdm(desc="Reading", unit=" trees", delay=2, leave=False, disable=not progress) as bar:
         for file in files:
             with _opened(file.path) as chunks:
-                _read_file(collector, file, chunks, options, bar.update)
-    trees = collector.finish()
+                read.append(_read_file(collector, file, chunks, options, bar.update))
+    trees = replace(collector.finish(), origin=_origin(read, burnin > 0 or thin > 1))
     for message in trees.notes:
         note(message)
     return trees if taxa is None else keep_taxa(trees, taxa)
@@ -87,8 +101,8 @@ def parse_trees(text: str, source: str = "the text") -> TreeSet:
     """
     options, chunks = ReadOptions(), Chunks(io.StringIO(text, newline=None), source)
     collector = Collector(options)
-    _read_file(collector, TreeFile(STANDARD_INPUT), chunks, options, lambda _: None)
-    trees = collector.finish()
+    read = _read_file(collector, TreeFile(STANDARD_INPUT), chunks, options, lambda _: None)
+    trees = replace(collector.finish(), origin=_origin([read], False))
     for message in trees.notes:
         note(message)
     return trees
@@ -112,7 +126,7 @@ def _read_file(
     chunks: Chunks,
     options: ReadOptions,
     tick: Callable[[int], object],
-) -> None:
+) -> _Read:
     scanner, burnin, thin = _scanner(chunks), options.burnin, options.thin
     blocks: Iterable[Block] = scanner
     if 0 < burnin < 1:
@@ -128,11 +142,13 @@ def _read_file(
         notes = _drop_second_copy(blocks)
 
     given: list[str] = []
+    rows: list[str] = []
     is_sample = file.holds is Holds.REPLICATES or ".t" in file.path.suffixes[-2:]
     for block in blocks:
         first = skip - len(given) if len(given) <= skip else (skip - len(given)) % thin
         collector.add(block, range(first, len(block.starts), thin), len(given))
         given += block.names
+        rows += block.rows
         is_sample |= block.is_chain
         tick(len(block.starts))
     if is_sample and file.is_one_of_many_loci and len(given) > 1:
@@ -144,7 +160,24 @@ def _read_file(
     names = _names(
         given, file.stem, names_are_loci=isinstance(scanner, RowScanner) and not is_sample
     )
-    collector.end_file(chunks.source, names, slice(skip, None, thin), chunks.notes() + notes)
+    kept = slice(skip, None, thin)
+    collector.end_file(chunks.source, names, kept, chunks.notes() + notes)
+    columns = scanner.columns(rows[kept]) if isinstance(scanner, RowScanner) else {}
+    is_chain = file.holds is not Holds.REPLICATES and (is_sample or file.holds is Holds.CHAIN)
+    return _Read(file.stem, len(names[kept]), columns, is_chain)
+
+
+def _origin(files: list[_Read], is_thinned: bool) -> Origin:
+    def joined(title: str) -> NDArray[np.object_]:
+        parts = (file.columns.get(title, [""] * file.n_trees) for file in files)
+        return np.array([cell for part in parts for cell in part], object)
+
+    titles = dict.fromkeys(title for file in files for title in file.columns)
+    stems = np.array([file.stem for file in files], object).repeat([f.n_trees for f in files])
+    is_chain = all(file.is_chain for file in files)
+    return Origin(
+        {t: joined(t) for t in titles}, stems if files[1:] else None, is_chain, is_thinned
+    )
 
 
 def _scanner(chunks: Chunks) -> NexusScanner | RowScanner:
@@ -194,5 +227,8 @@ def _names(given: list[str], stem: str, names_are_loci: bool) -> list[str]:
 def _opened(path: Path) -> Iterator[Chunks]:
     is_piped = path == STANDARD_INPUT
     source = "standard input" if is_piped else str(path)
+    if is_workbook(path):
+        yield Chunks(io.StringIO(workbook_text(path)), source)
+        return
     with open_text(sys.stdin.buffer if is_piped else path, source) as text:
         yield Chunks(text, source)

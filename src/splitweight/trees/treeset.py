@@ -1,10 +1,33 @@
 """Many trees as flat arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """What the files said of their trees, besides the trees.
+
+    Attributes
+    ----------
+    columns : the other cells of a table of trees, as text, by their titles
+    files : each tree's, if there were several
+    is_chain, is_thinned : whether they are MCMC samples, and whether some were skipped
+    """
+
+    columns: dict[str, NDArray[np.object_]] = field(default_factory=dict)
+    files: NDArray[np.object_] | None = None
+    is_chain: bool = False
+    is_thinned: bool = False
+
+    def of(self, trees: NDArray[np.intp]) -> "Origin":
+        columns = {title: cells[trees] for title, cells in self.columns.items()}
+        return replace(
+            self, columns=columns, files=None if self.files is None else self.files[trees]
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,6 +46,7 @@ class TreeSet:
     length : the length of the edge above each node; NaN where none was given
     given_names : a name for each tree, if the source had any
     notes : what a reader of results should know about how the trees were read
+    origin : their files, and the other columns if those were tables
     """
 
     taxa: tuple[str, ...]
@@ -32,6 +56,7 @@ class TreeSet:
     length: NDArray[np.float64]
     given_names: tuple[str, ...] | None = None
     notes: tuple[str, ...] = ()
+    origin: Origin = Origin()
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -53,6 +78,7 @@ class TreeSet:
             taxon=self.taxon[nodes],
             length=self.length[nodes],
             given_names=tuple(given[i] if given else str(i + 1) for i in chosen.tolist()),
+            origin=self.origin.of(chosen),
         )
 
     @property

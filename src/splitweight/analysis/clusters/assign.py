@@ -27,6 +27,7 @@ class Assigned:
     Attributes
     ----------
     tested, supported : the trees that the evidence rests on, and the clusters that it supports
+    background : the trees that are worth one locus, outside the one most linked stretch
     """
 
     labels: Labels
@@ -34,6 +35,7 @@ class Assigned:
     evidence: Evidence
     tested: Indices
     supported: Labels
+    background: float
     notes: tuple[str, ...]
 
 
@@ -50,6 +52,7 @@ def assign(
         raise InputError(f"cannot make {options.k} clusters of {counted(len(space.core))}")
     core = placed.recommended.core
     tested = core[~prepared.is_copy[core]] if not prepared.is_copy[core].all() else core[:1]
+    tested = prepared.order[np.isin(prepared.order, tested)]
     search = Search(
         prepared.states, placed.recommended, tested, len(prepared.trees.taxa), rng, tick
     )
@@ -83,4 +86,5 @@ def assign(
         notes.append(f"The trees did not fall into {k} clusters, only into {labels.max() + 1}.")
     if reasons:
         notes.append(f"Set aside: {counted(len(reasons))}, each listed with the reason.")
-    return Assigned(by_size(labels), reasons, evidence, tested, supported, tuple(notes))
+    background = search.background_per_locus(supported)
+    return Assigned(by_size(labels), reasons, evidence, tested, supported, background, tuple(notes))

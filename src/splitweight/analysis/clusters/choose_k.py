@@ -9,7 +9,13 @@ from numpy.typing import NDArray
 from splitweight.analysis.clusters.contrast import Contrast, Groups
 from splitweight.analysis.clusters.votes import OTHER, cast_votes
 from splitweight.analysis.linalg import Labels, by_size
-from splitweight.analysis.linkage import are_linked, sketch, trees_per_locus
+from splitweight.analysis.linkage import (
+    are_linked,
+    sketch,
+    trees_per_locus,
+    trees_per_locus_nearby,
+    trees_per_locus_outside_a_block,
+)
 from splitweight.analysis.sampling import Indices
 from splitweight.analysis.space import Space
 from splitweight.trees.quartets import States, state_counts
@@ -22,7 +28,7 @@ _QUARTETS_TRIED = 3
 
 
 class Search:
-    """Groupings of some core trees of a space, which are in input order."""
+    """Groupings of some core trees of a space, which are in the genome's order."""
 
     def __init__(
         self,
@@ -58,6 +64,11 @@ class Search:
 
     def per_locus(self, labels: Labels) -> float:
         return trees_per_locus(self._points, labels) if self._is_linked else 1.0
+
+    def background_per_locus(self, labels: Labels) -> float:
+        is_linked = self.per_locus(labels) > 1
+        far = trees_per_locus_outside_a_block(self._points, labels) if is_linked else 1.0
+        return max(far, trees_per_locus_nearby(self._points))
 
     def contrasts(
         self, labels: Labels, pairs: Sequence[Pair] | None = None

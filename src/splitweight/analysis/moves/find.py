@@ -17,6 +17,7 @@ from splitweight.analysis.moves.species_tree import estimate_history, species_tr
 from splitweight.analysis.prepare import Prepared
 from splitweight.analysis.result import Move
 from splitweight.analysis.sampling import Indices, sample
+from splitweight.analysis.screen import Screened
 from splitweight.io.words import listed
 from splitweight.trees.quartets import resolve, state_counts
 from splitweight.trees.rooting import root_on
@@ -39,32 +40,36 @@ class Moved:
 
 def find_moves(
     prepared: Prepared,
+    screened: Screened,
     assigned: Assigned,
     outgroup: NDArray[np.bool_],
     rng: np.random.Generator,
     tick: Callable[[], object],
 ) -> Moved:
     """The moves rest on the clusters that the evidence supports, whichever the user asked for."""
-    trees, labels, supported = prepared.trees, assigned.labels, assigned.supported
+    assigned = _with_loners(prepared, screened, assigned, rng)
+    trees, labels, supported = prepared.draws, assigned.labels, assigned.supported
     groups = [assigned.tested[supported == k] for k in range(supported.max() + 1)]
-    main = _some(trees, groups[0], rng)
-    history, near, pooled, (found, visible_share) = _settle(trees, assigned, main, rng, tick)
+    main = _some(prepared, groups[0], rng)
+    history, near, pooled, (found, visible_share) = _settle(prepared, assigned, main, rng, tick)
 
     part = len(pooled) / len(assigned.tested)
     # Each tree's own cluster says whether it is among those that the moves describe.
     votes = np.bincount(labels[pooled] + 1, minlength=labels.max() + 2)
     among = 2 * votes > np.bincount(labels[assigned.tested] + 1, minlength=len(votes))
-    moves, probabilities = [], np.empty((len(trees), len(found)))
+    moves, probabilities = [], np.empty((len(labels), len(found)))
     for i, (fitted, log_p) in enumerate(found):
         others = [other.move for other, _ in found if other is not fitted]
-        follows = follower_probabilities(history, trees, pooled, fitted, others, rng)
+        follows = follower_probabilities(
+            history, trees, pooled, fitted, others, rng, prepared.n_draws
+        )
         probabilities[:, i] = np.where(labels >= 0, follows * among[labels + 1], np.nan)
         cluster = np.bincount(labels[labels >= 0], probabilities[labels >= 0, i]).argmax() + 1
         named = fitted._replace(move=_as_told(history, fitted.move, outgroup, main))
         moves.append(_move(i + 1, int(cluster), history, named, part, log_p, outgroup))
         tick()
 
-    own = [_some(trees, np.flatnonzero(labels == k), rng) for k in range(labels.max() + 1)]
+    own = [_some(prepared, np.flatnonzero(labels == k), rng) for k in range(labels.max() + 1)]
     histories = (
         [history] if len(own) == len(groups) == 1 else [estimate_history(t, rng) for t in own]
     )
@@ -75,8 +80,20 @@ def find_moves(
     return Moved(main_history, species, tuple(moves), probabilities, visible_share * part, notes)
 
 
+def _with_loners(
+    prepared: Prepared, screened: Screened, assigned: Assigned, rng: np.random.Generator
+) -> Assigned:
+    """To drop the rarest topologies would itself be an asymmetry, so they join the main cluster."""
+    loners, kept = (each[~prepared.is_copy[each]] for each in (screened.loners, screened.kept))
+    cluster = np.full(len(assigned.labels), -1)
+    cluster[sample(loners, round(len(loners) * len(assigned.tested) / max(len(kept), 1)), rng)] = 0
+    cluster[assigned.tested] = assigned.supported
+    tested = prepared.order[cluster[prepared.order] >= 0]
+    return replace(assigned, tested=tested, supported=cluster[tested])
+
+
 def _settle(
-    trees: TreeSet,
+    prepared: Prepared,
     assigned: Assigned,
     main: TreeSet,
     rng: np.random.Generator,
@@ -85,16 +102,21 @@ def _settle(
     """The main history, the clusters that a few moves make of it, all their loci, and the moves."""
     tested, supported = assigned.tested, assigned.supported
     # Blocks must be a few times as long as the linkage, or their ends are still alike.
-    block = round(3 * assigned.evidence.trees_per_locus - 2)
+    block = round(3 * assigned.background - 2)
     history, near = estimate_history(main, rng), set(range(1, supported.max() + 1))
     for rounds_left in reversed(range(_MAX_ROUNDS)):
         conflicts = {
-            k: Conflicts(history, main, _some(trees, tested[supported == k], rng), rng)
+            k: Conflicts(history, main, _some(prepared, tested[supported == k], rng), rng)
             for k in sorted(near)
         }
         near = {k for k in near if rounds_left and conflicts[k].involve_few_clades()}
         pooled = tested[np.isin(supported, [0, *near])]
-        searched = search_moves(history, Loci(trees[pooled], block), rng, tick)
+        searched = search_moves(
+            history,
+            Loci(prepared.draws[prepared.draws_of(pooled)], block * prepared.n_draws),
+            rng,
+            tick,
+        )
         fits = [fitted for fitted, _ in searched.moves]
         # Where taxa are seldom seen together, the tree may be wrong and a move its correction.
         if rounds_left and (
@@ -110,8 +132,9 @@ def _settle(
     return history, near, pooled, searched
 
 
-def _some(trees: TreeSet, members: Indices, rng: np.random.Generator) -> TreeSet:
-    return trees[sample(members, _TREES_FOR_A_HISTORY, rng)]
+def _some(prepared: Prepared, members: Indices, rng: np.random.Generator) -> TreeSet:
+    loci = sample(members, max(_TREES_FOR_A_HISTORY // prepared.n_draws, 500), rng)
+    return prepared.draws[prepared.draws_of(loci)]
 
 
 def _prevails(history: History, move: Regraft, trees: TreeSet, rng: np.random.Generator) -> bool:

@@ -24,8 +24,9 @@ def follower_probabilities(
     found: Fitted,
     others: Sequence[Regraft],
     rng: np.random.Generator,
+    n_draws: int = 1,
 ) -> Values:
-    """For each tree, a logistic curve of its votes for the move against the main history.
+    """For each locus of `n_draws` trees, a logistic curve of its votes for the move.
 
     The curve is the one that gives the move its share, and leaves the other loci symmetric.
     """
@@ -37,7 +38,10 @@ def follower_probabilities(
     change = history.change(found.move, quartets)
     telling = -np.expm1(-change.path - found.reach * change.runs_on)
     weights = np.tanh(paths / _LONG_PATH) * telling / ((states > 0) @ telling + 1e-9)[:, None]
-    stays, mirror, moves = ((weights * (states == state)).sum(axis=1) for state in (1, 2, 3))
+    stays, mirror, moves = (
+        (weights * (states == state)).reshape(-1, n_draws * len(quartets)).sum(axis=1)
+        for state in (1, 2, 3)
+    )
     lean, excess = moves - stays, (moves - mirror)[fitted_on]
     lean /= np.abs(lean[fitted_on]).mean() + 1e-9
     share = min(max(found.share, 1e-6), 0.5)

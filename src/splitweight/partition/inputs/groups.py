@@ -1,13 +1,12 @@
 """The table that puts loci into groups."""
 
-import csv
-import io
 import unicodedata
 from collections.abc import Sequence
 
 from splitweight.errors import InputError, note, unknown_name
 from splitweight.io.filenames import locus_name
-from splitweight.io.text import PathLike, read_text
+from splitweight.io.sheets import Rows, readings, without_comments
+from splitweight.io.text import PathLike
 
 
 def read_groups(path: PathLike, loci: Sequence[str]) -> dict[str, list[str]]:
@@ -20,15 +19,11 @@ def read_groups(path: PathLike, loci: Sequence[str]) -> dict[str, list[str]]:
     def locus_of(cell: str) -> str | None:
         return spellings.get(cell) or spellings.get(locus_name(cell))
 
-    text = unicodedata.normalize("NFC", read_text(path))
-    try:
-        readings = [_rows(text, delimiter) for delimiter in "\t,; "]
-    except csv.Error as error:
-        raise InputError(f"{path}: this is not a table of loci and groups: {error}") from None
+    tables = [_composed(without_comments(rows)) for rows in readings(path)]
     # The right delimiter and column are those that name the most loci.
     found = [
         (len({locus_of(row[i]) for row in rows.values() if len(row) > i} - {None}), rows, i)
-        for rows in readings
+        for rows in tables
         for i in range(max(map(len, rows.values()), default=0))
     ]
     n_found, rows, column = max(found, key=lambda option: option[0], default=(0, {}, 0))
@@ -69,11 +64,8 @@ def read_groups(path: PathLike, loci: Sequence[str]) -> dict[str, list[str]]:
     return groups
 
 
-def _rows(text: str, delimiter: str) -> dict[int, list[str]]:
-    """Rows by line number, without empty rows and comments."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
-    return {n: row for n, row in rows if any(row) and not row[0].startswith("#")}
+def _composed(rows: Rows) -> Rows:
+    return {n: [unicodedata.normalize("NFC", cell) for cell in row] for n, row in rows.items()}
 
 
 def _group_column(titles: list[str], body: list[list[str]], taken: int, path: PathLike) -> int:

@@ -1,198 +1,121 @@
-// The map of tree space, its search, and the strip along the input order.
-const everyTree = data.labels.map((_, tree) => tree);
+// The map of tree space. Trees that would cover each other are one larger dot.
+const map = byId("map");
 const placed = everyTree.filter((tree) => data.x[tree] !== null);
-const nameOf = (tree) => (data.names ? data.names[tree] : String(tree + 1));
-const groupName = (label) => (label ? `Cluster ${label}` : "Set aside");
-const MOST_LISTED = 200;
-const map = { zoomed: null, found: null, dragStart: null, picture: null, pixel: null };
+const colourings = [
+  { title: "Cluster", levels: data.colors.map((_, label) => groupName(label)), colors: data.colors, values: data.labels },
+  ...data.histories.filter(({ title }) => !title.startsWith("Cluster")).map((each) => ({ ...each, unit: "%" })),
+  ...data.columns,
+];
+colourings.forEach(({ title }, i) => add(byId("colour"), "option", { value: i }, title));
+let spots = [];
+let cursor = null; // the keyboard's spot
 
-const spotOf = (tree) => `${data.x[tree]} ${data.y[tree]} ${data.labels[tree]}`;
-const spots = new Map();
-for (const tree of placed) {
-  const spot = spots.get(spotOf(tree)) ?? { tree, n: 0 };
-  spot.n++;
-  spots.set(spotOf(tree), spot);
-}
-
-function describe(tree) {
-  const label = data.labels[tree];
-  const name = data.names ? nameOf(tree) : `Tree ${tree + 1}`;
-  if (!label) return `${name}: set aside, ${data.reasons[tree]}`;
-  return `${name}: cluster ${label}` + (data.medoids.length > 1 ? `, firmness ${data.firmness[tree]}%` : "");
-}
-
-function range(values, trees) {
+function extent(values, trees) {
   let [low, high] = [Infinity, -Infinity];
   for (const tree of trees) [low, high] = [Math.min(low, values[tree]), Math.max(high, values[tree])];
-  return { middle: (low + high) / 2, span: Math.max(high - low, 20) };
+  const margin = Math.max(0.05 * (high - low), 20);
+  return [low - margin, high + margin];
+}
+
+// Categories past the palette's colours are grey, but the largest come first.
+function categories({ levels, values, colors }) {
+  const sizes = levels.map(() => 0);
+  for (const value of values) if (value >= 0) sizes[value]++;
+  const all = levels.map((_, level) => level);
+  const largest = all.sort((a, b) => sizes[b] - sizes[a]).slice(0, data.palette.length).sort((a, b) => a - b);
+  const shown = colors ? [...levels.keys()].slice(1).concat(0) : largest;
+  const looks = shown.map((level, i) => ({ name: levels[level], color: colors?.[level] ?? data.palette[i] }));
+  const place = new Map(shown.map((level, i) => [level, i]));
+  return { looks: [...looks, { name: "Other", color: "#b5bbc1" }], of: (tree) => place.get(values[tree]) ?? shown.length };
+}
+
+function spotsOf(trees, view, kindOf) {
+  const cells = trees.length > 4000 ? 70 : 400;
+  const step = Math.max(view.x[1] - view.x[0], view.y[1] - view.y[0]) / cells;
+  const cellOf = (tree) => `${Math.round(data.x[tree] / step)} ${Math.round(data.y[tree] / step)} ${kindOf(tree)}`;
+  return [...Map.groupBy(trees, cellOf).values()];
+}
+
+function dots(trees, view, colouring, isFaint) {
+  const { values } = colouring;
+  const numbers = { looks: [{}, { name: "No value", color: "#b5bbc1" }], of: (tree) => Number(values[tree] === null) };
+  const { looks, of } = colouring.levels ? categories(colouring) : numbers;
+  const known = colouring.levels ? [] : values.filter((value) => value !== null).sort((a, b) => a - b);
+  const [cmin, cmax] = colouring.unit ? [0, 100] : [0.02, 0.98].map((share) => known[Math.floor(share * known.length)]);
+  const byKind = Map.groupBy(spotsOf(trees, view, of), (spot) => of(spot[0]));
+  const mean = (spot) => spot.reduce((sum, tree) => sum + values[tree], 0) / spot.length;
+  const size = trees.length > 2000 ? 3 : 8;
+  return looks.flatMap(({ name, color }, kind) => {
+    const own = byKind.get(kind);
+    if (!own) return [];
+    const scale = () => ({ color: own.map(mean), colorscale: "Viridis", cmin, cmax, showscale: !isFaint, colorbar: { thickness: 10, ticksuffix: colouring.unit } });
+    const label = (spot) => spot.slice(0, 5).map((tree) => plain(describe(tree))).concat(spot.length > 5 ? `and ${count(spot.length - 5)} more` : []);
+    const marker = { size: own.map((spot) => Math.min(size * Math.cbrt(spot.length), 4 * size)), symbol: name === "Set aside" ? "x" : "circle", line: { width: 0 } };
+    return {
+      mode: "markers",
+      name: plain(name),
+      showlegend: Boolean(name) && !isFaint,
+      x: own.map(([tree]) => data.x[tree]),
+      y: own.map(([tree]) => data.y[tree]),
+      customdata: own,
+      hovertext: own.map((spot) => label(spot).join("<br>")),
+      hoverinfo: "text",
+      marker: { ...marker, opacity: isFaint ? 0.1 : 0.75, ...(color ? { color } : scale()) },
+    };
+  });
 }
 
 function drawMap() {
-  const canvas = byId("map");
-  const { pen, width, height } = surface(canvas);
-  const shown = map.zoomed ?? placed;
-  const [across, up] = [range(data.x, shown), range(data.y, shown)];
-  const scale = Math.min((width - 40) / across.span, (height - 40) / up.span);
-  map.pixel = (tree) => [
-    width / 2 + scale * (data.x[tree] - across.middle),
-    height / 2 - scale * (data.y[tree] - up.middle),
-  ];
-  const radius = shown.length > 20000 ? 1.2 : shown.length > 2000 ? 2.2 : 4;
-
-  function dot(tree, size) {
-    const [x, y] = map.pixel(tree);
-    pen.fillStyle = pen.strokeStyle = data.colors[data.labels[tree]];
-    pen.beginPath();
-    if (data.labels[tree]) {
-      pen.arc(x, y, size, 0, 2 * Math.PI);
-      pen.fill();
-    } else {
-      for (const slope of [size, -size]) {
-        pen.moveTo(x - size, y - slope);
-        pen.lineTo(x + size, y + slope);
-      }
-      pen.stroke();
-    }
-  }
-
-  pen.lineWidth = 1.5;
-  pen.globalAlpha = map.found ? 0.1 : 0.65;
-  for (const { tree, n } of spots.values()) dot(tree, Math.min(radius * Math.cbrt(n), 16));
-  pen.globalAlpha = 1;
-  for (const tree of map.found ?? []) if (data.x[tree] !== null) dot(tree, map.found.length > 50 ? radius : 6);
-  pen.strokeStyle = INK;
-  for (const tree of data.medoids) {
-    const [x, y] = map.pixel(tree);
-    pen.stroke(new Path2D(`M${x} ${y - 9}l9 9l-9 9l-9 -9z`));
-  }
-  map.picture = canvas.cloneNode();
-  map.picture.getContext("2d").drawImage(canvas, 0, 0);
-}
-
-// Draws over a copy of the map, since drawing 100,000 dots again would lag behind the pointer.
-function overlay(outline = "") {
-  const { pen, width, height } = surface(byId("map"));
-  pen.drawImage(map.picture, 0, 0, width, height);
-  pen.lineWidth = 2;
-  pen.stroke(new Path2D(outline));
-}
-
-function ring(tree) {
-  if (tree === undefined || data.x[tree] === null) return overlay();
-  const [x, y] = map.pixel(tree);
-  overlay(`M${x - 8} ${y}a8 8 0 1 0 16 0a8 8 0 1 0 -16 0`);
-}
-
-function treesAt(event) {
-  const gap = (tree) => {
-    const [x, y] = map.pixel(tree);
-    return (x - event.offsetX) ** 2 + (y - event.offsetY) ** 2;
-  };
-  return placed.filter((tree) => gap(tree) < 50).sort((a, b) => gap(a) - gap(b));
-}
-
-function list() {
-  const loose = everyTree.filter((tree) => data.labels[tree] && data.firmness[tree] < 80);
-  loose.sort((a, b) => data.firmness[a] - data.firmness[b]);
-  const trees = map.found ?? map.zoomed ?? loose;
-  const which = map.found ? "found" : map.zoomed ? "in the box" : "with firmness under 80%";
-  const cut = trees.length > MOST_LISTED ? `; the first ${MOST_LISTED}:` : "";
-  const total = `${count(trees.length)} ${trees.length === 1 ? "tree" : "trees"} ${which}${cut}`;
-  byId("count").textContent = trees === loose && !loose.length ? "" : total;
-  byId("found").replaceChildren();
-  for (const tree of trees.slice(0, MOST_LISTED)) {
-    const row = add(byId("found"), "li", { title: describe(tree) });
-    const name = add(row, "span");
-    add(name, "span", { class: "swatch", style: `background: ${data.colors[data.labels[tree]]}` });
-    name.append(nameOf(tree));
-    const firmness = data.labels[tree] && data.medoids.length > 1 ? `, ${data.firmness[tree]}%` : "";
-    add(row, "span", { class: "hint" }, groupName(data.labels[tree]) + firmness);
-    row.onpointerenter = () => ring(tree);
-  }
-}
-
-function drawStrip() {
-  const canvas = byId("strip");
-  const rows = data.trees.map((_, i) => i + 1).concat(data.labels.includes(0) ? [0] : []);
-  const [left, rowHeight, n] = [76, 30, everyTree.length];
-  canvas.style.height = `${rows.length * rowHeight + 26}px`;
-  const { pen, width } = surface(canvas);
-  const span = Math.max(1, width - left - 32);
-  const xOf = (tree) => left + Math.round((span * tree) / n);
-  const perBin = Math.ceil(n / span);
-  rows.forEach((label, row) => {
-    const floor = (row + 1) * rowHeight - 4;
-    pen.fillStyle = INK;
-    pen.fillText(groupName(label), 0, floor - 12);
-    pen.fillStyle = "#f5f7f9";
-    pen.fillRect(left, floor, span, -24);
-    pen.fillStyle = data.colors[label];
-    for (let start = 0; start < n; start += perBin) {
-      const bin = data.labels.slice(start, start + perBin);
-      const share = bin.filter((other) => other === label).length / bin.length;
-      pen.fillRect(xOf(start), floor, xOf(start + bin.length) - xOf(start), -Math.ceil(24 * share));
-    }
+  const chosen = selection()?.filter((tree) => data.x[tree] !== null);
+  const view = state.zoom ?? { x: extent(data.x, placed), y: extent(data.y, placed) };
+  const inView = (trees) => trees.filter((tree) => between(data.x[tree], view.x) && between(data.y[tree], view.y));
+  const colouring = colourings[state.colour];
+  const marked = new Set(chosen);
+  const traces = dots(inView(placed.filter((tree) => !marked.has(tree))), view, colouring, Boolean(chosen));
+  if (chosen) traces.push(...dots(inView(chosen), view, colouring, false));
+  [spots, cursor] = [traces.flatMap((trace) => trace.customdata), null];
+  const at = (values) => data.medoids.map((tree) => values[tree]);
+  const central = { mode: "markers", name: "Most central", x: at(data.x), y: at(data.y), hoverinfo: "skip", marker: { symbol: "diamond-open", size: 14, color: INK } };
+  const axis = (i, range) => ({ title: { text: data.axes[i], standoff: 6 }, range: [...range], showticklabels: false, showgrid: false, zeroline: false, mirror: true, linecolor: "#dde1e5" });
+  const { box } = state;
+  plot(map, [...traces, central], {
+    height: Math.min(540, map.clientWidth + 60),
+    margin: { l: 30, r: 4, t: 4, b: 30 },
+    xaxis: axis(0, view.x),
+    yaxis: { ...axis(1, view.y), scaleanchor: "x" },
+    showlegend: true,
+    legend: { orientation: "h", y: 1, yanchor: "bottom", itemsizing: "constant", itemclick: false, itemdoubleclick: false },
+    hoverlabel: { align: "left" },
+    shapes: box ? [{ x0: box.x[0], x1: box.x[1], y0: box.y[0], y1: box.y[1], line: { width: 1, dash: "dot" } }] : [],
   });
-  pen.fillStyle = INK;
-  pen.textAlign = "center";
-  const power = 10 ** Math.floor(Math.log10(n));
-  const step = Math.max(1, n < 2 * power ? power / 5 : power);
-  for (let number = 0; number <= n; number += step) {
-    const x = xOf(Math.max(number, 1) - 0.5);
-    pen.fillRect(x, rows.length * rowHeight - 2, 1, 5);
-    pen.fillText(count(Math.max(number, 1)), x, rows.length * rowHeight + 12);
-  }
-  for (const tree of map.found?.length <= MOST_LISTED ? map.found : []) {
-    pen.fillRect(xOf(tree + 0.5), 0, 1, rows.length * rowHeight);
-  }
-  canvas.onpointermove = (event) => {
-    const tree = Math.floor(((event.offsetX - left) / span) * n);
-    showTip(event, tree >= 0 && tree < n ? [describe(tree)] : []);
-  };
+  byId("reset").hidden = !state.zoom;
+  byId("zoom").hidden = !chosen?.length;
+  byId("zoom").onclick = () => choose({ zoom: { x: extent(data.x, chosen), y: extent(data.y, chosen) } });
+  // These outlive a redraw, but exist only after the first.
+  for (const event of ["plotly_click", "plotly_selected"]) map.removeAllListeners(event);
+  map.on("plotly_click", ({ points }) => choose({ locus: points[0].customdata[0] }));
+  map.on("plotly_selected", (event) => event?.range && setTimeout(() => choose({ box: { x: event.range.x, y: event.range.y } })));
 }
 
-function update() {
-  byId("reset").hidden = !map.zoomed;
-  drawMap();
-  drawStrip();
-  list();
-}
+// Arrows move to the nearest dot in their direction, Enter draws its tree, and Space selects it.
+map.onkeydown = (event) => {
+  const way = { ArrowRight: [1, 0], ArrowLeft: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
+  const [x, y] = [data.x, data.y].map((values) => values[cursor?.[0]]);
+  if (way && spots.length) {
+    const cost = ([tree]) => {
+      const [dx, dy] = [data.x[tree] - x, data.y[tree] - y];
+      const ahead = dx * way[0] + dy * way[1];
+      return ahead > 0 ? ahead + 2 * Math.abs(dx * way[1] + dy * way[0]) : Infinity;
+    };
+    cursor = cursor ? spots.reduce((best, spot) => (cost(spot) < cost(best) ? spot : best), cursor) : spots[0];
+    byId("cursor").textContent = describe(cursor[0]);
+    Plotly.relayout(map, { annotations: [{ x: data.x[cursor[0]], y: data.y[cursor[0]], text: "", ax: 20, ay: -20, arrowhead: 2 }] });
+  } else if (cursor && event.key === "Enter") choose({ locus: cursor[0] });
+  else if (cursor && event.key === " ") choose({ box: { x: extent(data.x, cursor), y: extent(data.y, cursor) } });
+  else return;
+  event.preventDefault();
+};
 
-byId("map").onpointerdown = (event) => {
-  map.dragStart = [event.offsetX, event.offsetY];
-  event.target.setPointerCapture(event.pointerId);
-};
-byId("map").onpointercancel = () => (map.dragStart = null);
-byId("map").onpointermove = (event) => {
-  if (map.dragStart) {
-    const [x, y] = map.dragStart;
-    return overlay(`M${x} ${y}H${event.offsetX}V${event.offsetY}H${x}z`);
-  }
-  const near = treesAt(event);
-  const more = near.length > 5 ? [`and ${count(near.length - 5)} more`] : [];
-  showTip(event, near.slice(0, 5).map(describe).concat(more));
-  ring(near[0]);
-};
-byId("map").onpointerup = (event) => {
-  if (!map.dragStart) return;
-  const [x0, y0] = map.dragStart;
-  const inside = placed.filter((tree) => {
-    const [x, y] = map.pixel(tree);
-    return (x - x0) * (x - event.offsetX) < 0 && (y - y0) * (y - event.offsetY) < 0;
-  });
-  map.dragStart = null;
-  if (inside.length) map.zoomed = inside;
-  update();
-};
-byId("reset").onclick = () => {
-  map.zoomed = null;
-  update();
-};
-byId("search").oninput = (event) => {
-  const query = event.target.value.trim().toLowerCase();
-  const matches = everyTree.filter((tree) => nameOf(tree).toLowerCase().includes(query));
-  map.found = query ? matches.sort((a, b) => nameOf(a).length - nameOf(b).length) : null;
-  update();
-};
-addEventListener("resize", update);
-update();
+bind("colour", "colour");
+byId("reset").onclick = () => choose({ zoom: null });
+views.push([[...SELECTION, "zoom", "colour", "dragging"], drawMap]);

@@ -15,8 +15,10 @@ class Block:
     starts: list[int] = field(default_factory=list)
     stops: list[int] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
+    rows: list[str] = field(default_factory=list)  # in a table: each line, without its tree
 
-    def add(self, start: int, stop: int, name: str) -> None:
+    def add(self, start: int, stop: int, name: str, row: str = "") -> None:
         self.starts.append(start)
         self.stops.append(stop)
         self.names.append(name)
+        self.rows.append(row)

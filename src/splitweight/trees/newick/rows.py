@@ -1,5 +1,6 @@
 """Finding the trees in Newick text or in a table of them, without parsing them."""
 
+import csv
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,12 +8,14 @@ from typing import NamedTuple
 from splitweight.errors import InputError
 from splitweight.io.chunks import Chunk, Chunks
 from splitweight.io.names import unquoted
+from splitweight.io.sheets import titled
 from splitweight.io.tokens import BOM, COMMENT, NEWLINE, OPEN, OPEN_COMMENT, statement_end
 from splitweight.io.words import shortened
 from splitweight.trees.newick.block import Block
 from splitweight.trees.newick.labels import row_name
 
 _LONGEST_NAME = 2000
+_TREE = "(tree)"  # stands for it in a row's cells
 _BLANK = re.compile(rf"(?>(?:[\s;,]|{BOM}|{COMMENT}(?=\s*+[(\[]|[ \t]*+\n))*)".encode())
 _BEFORE = re.compile(rf'#.*|.{{0,999}}?\t"?(?=\()|(?>(?:{COMMENT}|[^\n(])*)'.encode())
 _AFTER = re.compile(rf"""(?>(?:[ \t;,"']|{COMMENT})*)([^\n(]*+)\n""".encode())
@@ -23,6 +26,7 @@ _FAILED = re.compile(
     re.IGNORECASE,
 )
 _OF_MS = re.compile(r"(segsites|positions|time|prob):.*|[01]+\s*")
+_OF_TREES = re.compile(r"tree|newick|nwk|topolog|phylogen", re.IGNORECASE)
 _OF_CHAIN = re.compile(r'"?(iteration|generation|gen)\b', re.IGNORECASE)
 
 
@@ -41,6 +45,15 @@ class RowScanner:
         self._separator, self._column = "\t", 0
         self._is_ms = self._is_chain = self._has_heading = False
         self._title = ""
+        self._titles: list[str] = []  # of a table's columns
+
+    def columns(self, rows: list[str]) -> dict[str, list[str]]:
+        """The cells of these rows of a table, but for the trees."""
+        if not self._titles:
+            return {}
+        cells = [next(csv.reader([row], delimiter=self._separator), []) for row in rows]
+        columns = titled(self._titles, cells)
+        return {title: own for title, own in columns.items() if _TREE not in own}
 
     def __iter__(self) -> Iterator[Block]:
         for chunk, is_last in self._chunks:
@@ -81,6 +94,7 @@ class RowScanner:
             self._read_top(before)
             self._title = title
         name = row_name(before, 1 if self._is_chain else None) if before else self._title
+        after = ""
         if chunk.text[stop : stop + 1] == b"\n":
             chunk.used = stop + 1
         elif (self._column or self._has_heading) and _NEXT_COLUMN.match(chunk.text, stop):
@@ -88,19 +102,24 @@ class RowScanner:
                 f"{chunk.place(stop)}: this table has more than one column of trees; "
                 "save each to a file of its own"
             )
+        elif self._titles:
+            chunk.used = chunk.text.find(b"\n", stop) + 1 or len(chunk.text)
+            after = chunk.decoded(stop, chunk.used).rstrip("\n")
+            name = self._or_name_after(name, _Line(chunk, stop, after.lstrip(" \t;,\"'")))
         elif rest := _AFTER.match(chunk.text, stop):
             name = self._or_name_after(name, _Line(chunk, stop, chunk.decoded(*rest.span(1))))
             chunk.used = rest.end()
         else:
             chunk.used = stop
-        self._block.add(start, stop, name)
+        self._block.add(start, stop, name, before + _TREE + after if self._titles else "")
         self._title = ""
 
     def _or_name_after(self, name: str, after: _Line) -> str:
         """Text after a tree names it, unless it has a name or the text starts like a number."""
         if not name and after.text[:1].isalpha():
-            return unquoted(after.text.partition("\t")[0].strip('";, '))
-        if after.text:
+            separator = self._separator if self._titles else "\t"
+            return unquoted(after.text.partition(separator)[0].strip('";, '))
+        if after.text and not self._titles:
             self._note(after, "ignored text after trees, such as {}")
         return name
 
@@ -124,9 +143,21 @@ class RowScanner:
             if line.text.startswith(">"):
                 self._title = line.text[1:].strip()
             elif i <= heading or not self._failed_row(line):
-                self._note(line, "took {} for a heading")
+                if not self._took_titles(line.text, i == heading or not self._column):
+                    self._note(line, "took {} for a heading")
                 self._has_heading = True
                 self._is_chain = self._block.is_chain = bool(_OF_CHAIN.match(line.text))
+
+    def _took_titles(self, text: str, may_have_them: bool) -> bool:
+        """With the trees in the first column, only the heading shows what parts the cells."""
+        separators = self._separator if self._column else "\t,;"
+        separator = next((each for each in separators if each in text.strip()), None)
+        if separator and may_have_them:
+            titles = next(csv.reader([text], delimiter=separator))
+            if self._column or any(_OF_TREES.search(title) for title in titles[:1]):
+                self._separator, self._titles = separator, titles
+                return True
+        return False
 
     def _other_line(self, line: _Line) -> None:
         text = line.text
@@ -158,7 +189,7 @@ class RowScanner:
             name = self._or_name_after(name, line._replace(text=failed[2] or ""))
         else:
             return False
-        self._block.add(0, 0, name)
+        self._block.add(0, 0, name, line.text)
         self._title = ""
         return True
 
