@@ -39,7 +39,8 @@ def windows(table):
 @pytest.mark.parametrize(
     "text",
     [
-        "Chromosome\tWindow\tNewickTree\tGC (%)\n2\t1000\tT\t1.5\n2\t2000\tNoTree\t\nX\t1000\tT\t3\n",
+        "Chromosome\tWindow\tNewickTree\tGC (%)\n2\t1000\tT\t1.5\n2\t2000\tNoTree\t\n"
+        "X\t1000\tT\t3\n",
         'Title\n\nchr,start,end,tree,GC (%)\n2,1,1000,"T",1.5\n2,1001,2000,,NA\nX,1,1000,"T",3\n',
         'chr;start;tree;GC (%)\r\n2;0;"T";1,5\r\n2;1000;NA;\r\nX;0;"T";3\r\n',
         "tree\tscaffold\tmid\tGC (%)\nT\t2\t500\t1.5\nNA\t2\t1500\t\nT\tX\t500\t3\n",
@@ -81,10 +82,12 @@ def test_a_workbook_reads_as_its_text(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "scaffold\tstart\tend\tmid\tsites\n2\t1\t1000\t500\t9\n2\t1001\t2000\t1500\t9\nX\t1\t1000\t4\t9\n",
+        "scaffold\tstart\tend\tmid\tsites\n2\t1\t1000\t500\t9\n2\t1001\t2000\t1500\t9\n"
+        "X\t1\t1000\t4\t9\n",
         "2\t0\t1000\n2\t1000\t2000\nX\t0\t1000\n",
         "#chrom start end\n2 0 1000\n2 1000 2000\nX 0 1000\n",
-        'My loci,,,\nfile,chr,start,end\nc.fasta,X,0,"1,000"\na.fasta,2,0,"1,000"\nb.fasta,2,"1,000","2,000"\n',
+        'My loci,,,\nfile,chr,start,end\nc.fasta,X,0,"1,000"\n'
+        'a.fasta,2,0,"1,000"\nb.fasta,2,"1,000","2,000"\n',
     ],
 )
 def test_a_separate_table_is_matched_by_name_or_order(tmp_path, text):

@@ -28,7 +28,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::splitweight.errors.InputWarning
     [
         ("hash_comment.nex", ["((a,b),(c,d));", "((a,c),(b,d));"], "t1 t2", "'# second run'"),
         ("notree_window.tsv", [TREE, "NA", OTHER], "c1_100 c1_200 c1_300", "1 row (c1_200)"),
-        ("trace.trees", [TREE, TREE], "0 10", "for a heading"),
+        ("trace.trees", [TREE, TREE], "0 10", ""),
         ("zero_width.nwk", [TREE, TREE], "1 2", r"'\u200bQuillo' as Quillo"),
         ("lone_taxon.nwk", [TREE.replace("Ulmo:1", "(Ulmo:1):0")], "1", ""),
         ("empty_length.nwk", [TREE.replace("Zorba:1", "Zorba")], "1", ""),

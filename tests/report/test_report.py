@@ -96,9 +96,9 @@ def dot_of(page, cluster):
 
 
 def drag(page, x, y, reach=12):
-    page.mouse.move(x - reach, y - reach)
+    page.mouse.move(x - reach, y - 12)
     page.mouse.down()
-    page.mouse.move(x + reach, y + reach, steps=4)
+    page.mouse.move(x + reach, y + 12, steps=4)
     page.mouse.up()
 
 
@@ -248,9 +248,8 @@ def test_a_large_tree_is_folded_to_what_differs_and_its_pdf_has_pages(visit, tmp
     page = visit(tmp_path)
     assert page.locator("#comparison text", has_text="1 and 119 more").count() == 2
     assert page.locator("#history .arrow").count() == 1
-    page.evaluate(
-        "dispatchEvent(new PopStateEvent('popstate', history.replaceState({...history.state, stretch: [0, 999]}, '')))"
-    )
+    page.evaluate("history.replaceState({...history.state, stretch: [0, 999]}, '')")
+    page.reload()
     page.click("#more")
     assert page.locator("#found li").count() == 300
     heights = re.findall(

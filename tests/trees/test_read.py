@@ -205,7 +205,8 @@ def test_a_table_with_a_heading_failed_rows_and_more_columns(block_size):
     assert trees.names == ("w1", "w2", "w3", "w1#2")
     assert list(newick(trees)) == [T, "NA", "NA", T]
     notes = " ".join(str(note.message) for note in caught)
-    for words in ("for a heading", "ignored text after", "2 rows (w2, w3)", "1 tree name (w1)"):
+    assert trees.origin.columns["sites"].tolist() == ["90", "0", "", "80"]
+    for words in ("2 rows (w2, w3)", "1 tree name (w1)"):
         assert words in notes
 
 

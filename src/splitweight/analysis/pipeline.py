@@ -21,9 +21,8 @@ from splitweight.analysis.prepare import prepare
 from splitweight.analysis.result import ClusterResult
 from splitweight.analysis.screen import screen
 from splitweight.analysis.species import Species, SpeciesMap, with_species
-from splitweight.errors import InputError
 from splitweight.io.names import taxon_name
-from splitweight.trees.rooting import outgroup_mask
+from splitweight.trees.rooting import some_but_not_all
 from splitweight.trees.treeset import TreeSet
 
 
@@ -131,9 +130,7 @@ def _root(trees: TreeSet, species: Species | None, outgroup: Sequence[str]) -> N
         of_tip = dict(zip(trees.taxa, (taxa[i] for i in species.of_taxon), strict=True))
         named = map(taxon_name, outgroup)
         outgroup = [name if name in taxa else of_tip.get(name, name) for name in named]
-    if (mask := outgroup_mask(taxa, outgroup)).all():
-        raise InputError("the outgroup must be some of the taxa, but not all")
-    return mask
+    return some_but_not_all(taxa, outgroup) if outgroup else np.zeros(len(taxa), bool)
 
 
 def default_labels(trees: TreeSet, seed: int) -> Labels:

@@ -38,13 +38,14 @@ def cluster_files(
 
     # Imported late, so that a mistake above is told at once.
     from splitweight.trees.read import read_trees
+    from splitweight.trees.rooting import some_but_not_all
 
     read_with = asdict(replace(reading, taxa=listed_taxa(reading.taxa)))
     trees = read_trees(sources, **read_with, progress=True)
     parts = ([text] if taxon_name(text) in trees.taxa else parted(text) for text in outgroup)
     names = [name for part in parts for name in part]
-    if outgroup and not names:
-        raise InputError("the outgroup must be some of the taxa, but not all")
+    if outgroup and "species" not in tables:
+        some_but_not_all(trees.taxa, names)
 
     from splitweight.analysis.pipeline import cluster_trees
 

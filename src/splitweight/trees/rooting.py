@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from splitweight.errors import unknown_name
+from splitweight.errors import InputError, unknown_name
 from splitweight.io.names import taxon_name
 from splitweight.trees.treeset import TreeSet, offsets_of
 
@@ -23,6 +23,14 @@ def outgroup_mask(taxa: Sequence[str], outgroup: str | Iterable[str]) -> NDArray
         if taxon_name(name) not in index:
             raise unknown_name("outgroup taxon", name, taxa)
         mask[index[taxon_name(name)]] = True
+    return mask
+
+
+def some_but_not_all(taxa: Sequence[str], outgroup: Iterable[str]) -> NDArray[np.bool_]:
+    """The same for an outgroup that a user gives."""
+    mask = outgroup_mask(taxa, outgroup)
+    if mask.all() or not mask.any():
+        raise InputError("the outgroup must be some of the taxa, but not all")
     return mask
 
 

@@ -19,7 +19,7 @@ Values = NDArray[np.float64]
 
 MIN_LOCI = 5  # in a category, and outside it
 _LEVELS_TRIED = 5
-_LONG_RUN = 10  # times the linkage
+_LONG_RUN = 20  # times the linkage
 
 
 def associate(
@@ -95,9 +95,10 @@ def _p_value(x: Values, y: Values, unexplained: Values | None) -> float:
     n = len(x) / (1 + 2 * together.sum())
     z = abs(r) * np.sqrt(n - 1)
     # The linkage is itself estimated, from about this many stretches.
-    by_t = stdtr(max(n / (1 + 2 * (together.sum() > 0.5)), 1), -z)
-    # A rare category and a rare history coincide more often than a normal curve says.
-    skew = np.sign(r) * np.mean(x**3) * np.mean(y**3) / np.sqrt(n)
+    by_t = stdtr(max(n / (1 + 5 * (1 - n / len(x))), 1), -z)
+    # A rare category and a rare history coincide more often than a normal curve says, and up to
+    # twice as much so if they come in runs.
+    skew = np.sign(r) * np.mean(x**3) * np.mean(y**3) / np.sqrt(n) * (2 - n / len(x))
     by_gamma = gammaincc(4 / skew**2, 4 / skew**2 + 2 * z / skew) if skew > 1e-3 else 0
     return float(min(2 * max(by_t, by_gamma), 1))
 

@@ -89,7 +89,7 @@ async function copy(button, text) {
 byId("copy-methods").onclick = (event) => copy(event.target, byId("methods-text").innerText);
 
 // Plotly reads some markup in its labels.
-const plain = (text) => String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+const plain = (text) => String(text).replace(/[&<>$]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 function plot(figure, traces, layout) {
   const shared = { width: figure.clientWidth, font: { family: "system-ui, sans-serif", size: 12, color: INK }, selections: [] };

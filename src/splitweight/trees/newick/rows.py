@@ -18,6 +18,7 @@ _LONGEST_NAME = 2000
 _TREE = "(tree)"  # stands for it in a row's cells
 _BLANK = re.compile(rf"(?>(?:[\s;,]|{BOM}|{COMMENT}(?=\s*+[(\[]|[ \t]*+\n))*)".encode())
 _BEFORE = re.compile(rf'#.*|.{{0,999}}?\t"?(?=\()|(?>(?:{COMMENT}|[^\n(])*)'.encode())
+_WITH_UNITS = re.compile(rb'(?:[^()\n]*[^()\n\t,;"]\([^(),:\n]*\))+[^()\n]*(?<!;)(?=\n)')  # GC (%)
 _AFTER = re.compile(rf"""(?>(?:[ \t;,"']|{COMMENT})*)([^\n(]*+)\n""".encode())
 _NEXT_COLUMN = re.compile(rf'[^\n(]*[\t,]"?(?:{COMMENT} *)*\(.*,.*\)'.encode())
 _FAILED = re.compile(
@@ -75,7 +76,8 @@ class RowScanner:
                 if at == len(text):
                     break
             if text[at] != OPEN:
-                start = _end(_BEFORE, text, at)
+                heading = self._above is not None and _WITH_UNITS.match(text, at)
+                start = heading.end() if heading else _end(_BEFORE, text, at)
                 if text[start] == NEWLINE:
                     if text[at] == OPEN_COMMENT and text.find(b"]", at) < 0 and not is_last:
                         break
