@@ -53,9 +53,9 @@ addEventListener("popstate", () => (history.state ? show(history.state) : histor
 history.replaceState(state, "");
 
 // On paper the page is narrower than on screen, and the browser does not wait for a redraw.
-for (const [event, width] of [["beforeprint", "680px"], ["afterprint", ""]]) {
+for (const event of ["beforeprint", "afterprint"]) {
   addEventListener(event, () => {
-    document.querySelector("main").style.width = width;
+    document.body.classList.toggle("on-paper", event === "beforeprint");
     show(state, true);
   });
 }
