@@ -25,7 +25,7 @@ INTROGRESSED = "(((A:3.5,(B:0.5,C:0.5):3):1.5,D:5):3,O:8);"
 
 
 def false_associations(span, rng):
-    """For each column by itself: whether any history goes with it."""
+    """For ten columns of each kind, each by itself: how often some history goes with it."""
     species = parse_trees(MAIN)
     trees = (
         linked_windows(species, LOCI, span, rng)
@@ -33,16 +33,16 @@ def false_associations(span, rng):
         else simulate_gene_trees(species, LOCI, seed=rng)
     )
     trees = replace(trees, length=trees.length * rng.lognormal(0, 0.1, len(trees.length)))
-    histories, linked = (
-        cluster_trees(trees).histories,
-        lfilter([1], [1, -0.95], rng.normal(size=LOCI)),
-    )
-    columns = [rng.permutation(linked), rng.integers(20, size=LOCI), linked, np.arange(LOCI) // 100]
-    found = (
-        associate({"x": [*map(str, cells)]}, {"x"} if i % 2 else set(), histories, np.arange(LOCI))
-        for i, cells in enumerate(columns)
-    )
-    return [any(each.p_value <= 0.05 for each in tests) for tests in found]
+    histories, order, false = cluster_trees(trees).histories, np.arange(LOCI), []
+    for linked in lfilter([1], [1, -0.95], rng.normal(size=(10, LOCI))):
+        chromosome = np.searchsorted(np.sort(rng.integers(LOCI, size=9)), order)
+        columns = rng.permutation(linked), rng.integers(20, size=LOCI), linked, chromosome
+        for i, cells in enumerate(columns):
+            tests = associate(
+                {"x": [*map(str, cells)]}, {"x"} if i % 2 else set(), histories, order
+            )
+            false.append(any(each.p_value <= 0.05 for each in tests))
+    return np.reshape(false, (10, 4)).mean(axis=0)
 
 
 def block(rng):
@@ -58,14 +58,14 @@ def block(rng):
     return is_right, len(found & true) / len(found | true)
 
 
-def main(data_sets="200"):
+def main(data_sets="100"):
     rng = np.random.default_rng(SEED)
     kinds = "shuffled number", "shuffled category", "linked number", "chromosome"
     print_row("windows between recombinations", *kinds, header=True)
     for span in 0, 10, 50:
         rates = np.mean([false_associations(span, rng) for _ in range(int(data_sets))], axis=0)
         print_row(span or "unlinked", *(f"{rate:.3f}" for rate in rates))
-    right, overlap = np.mean([block(rng) for _ in range(int(data_sets) // 10)], axis=0)
+    right, overlap = np.mean([block(rng) for _ in range(int(data_sets) // 4)], axis=0)
     print(f"\nA block in 200 individuals: right in {right:.0%}, overlap {overlap:.2f}")
 
     trees = simulate_gene_trees(random_species_tree(6, rng), 200, individuals=45, seed=rng)

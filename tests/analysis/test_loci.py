@@ -99,9 +99,10 @@ def test_a_separate_table_is_matched_by_name_or_order(tmp_path, text):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ({"id": "abd"}, r"1 trees without a row: c; 1 rows without a tree: d \(line 3\)"),
-        ({"id": "abcc"}, r"2 rows of one tree: c \(line 3\), c \(line 4\)"),
+        ({"id": "abd"}, r"without a row \(1\): c; rows without a tree \(1\): d \(line 3\)"),
+        ({"id": "abcc"}, r"rows of one tree \(2\): c \(line 3\), c \(line 4\)"),
         ({"x": [1, 2]}, "2 rows cannot be matched by order to 3 trees; left over are trees c"),
+        ({"chr": "XXX", "start": ["1", "1.001", "2.001"]}, "1.001 is not a whole number"),
         ({"chr": "XXX", "start": [1, "", 3]}, "tree b has no position"),
         ({"chr": "XXX", "start": [1, 5, 9], "end": [4, 2, 12]}, "tree b ends before it starts"),
     ],

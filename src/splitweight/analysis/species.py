@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -135,7 +136,9 @@ def _read(path: PathLike, taxa: set[str]) -> dict[str, str]:
         tip, name = taxon_name(row[column]), taxon_name("".join(row[other : other + 1]))
         if name in ("", "NA"):
             continue
-        if (first := spelling.setdefault(name.casefold().rstrip("."), name)) != name:
+        if (
+            first := spelling.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
+        ) != name:
             raise InputError(f"{path}, line {line}: species {name!r} was spelled {first!r} before")
         if species_of.setdefault(tip, name) != name:
             raise InputError(f"{path}, line {line}: {tip} is in both {species_of[tip]} and {name}")

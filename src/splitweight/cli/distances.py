@@ -13,15 +13,21 @@ from splitweight.trees.options import ReadOptions
 @click.command("distances")
 @click.option(
     "--metric",
-    type=click.Choice(["rf", "wrf", "kf"], case_sensitive=False),
+    type=click.Choice(["rf", "wrf", "kf", "quartet", "cid"], case_sensitive=False),
     default="rf",
     show_default=True,
-    help="Robinson-Foulds, weighted Robinson-Foulds, or Kuhner-Felsenstein (branch score).",
+    help="Robinson-Foulds, weighted Robinson-Foulds, Kuhner-Felsenstein (branch score), "
+    "quartets, or clustering information.",
+)
+@click.option(
+    "--normalise", "--normalize", is_flag=True, help="From 0 to 1, on the taxa that a pair shares."
 )
 @output_option("Write to this file instead of standard output; FILE.npy is a NumPy array.")
 @trees_argument
 @options_of(ReadOptions)
-def command(sources: tuple[str, ...], metric: str, output: str, **reading: Any) -> None:
+def command(
+    sources: tuple[str, ...], metric: str, normalise: bool, output: str, **reading: Any
+) -> None:
     """Tabulate the distance between every two trees.
 
     TREES are Newick or NEXUS files, folders of them, or - for standard input. Trees are taken as
@@ -33,7 +39,7 @@ def command(sources: tuple[str, ...], metric: str, output: str, **reading: Any) 
     from splitweight.io.matrices import wide_table
 
     trees = read_for(output, sources, reading)
-    distances = tree_distances(trees, metric, progress=True)
+    distances = tree_distances(trees, metric, normalise=normalise, progress=True)
     if output.endswith(".npy"):
         with atomic_path(output) as path, path.open("wb") as file:
             np.save(file, distances)

@@ -139,17 +139,14 @@ def fill_shared_taxa(
     taxa: Bits,
     group: NDArray[np.int64],
     metric: int,
-) -> int:
-    """Distances from trees `start:stop` to later ones of other groups, on their shared taxa.
-
-    Returns how many pairs of trees, empty ones (a negative group) aside, have no distance.
-    """
+    normalise: bool,
+) -> None:
+    """Distances from trees `start:stop` to later ones of other groups, on their shared taxa."""
     n_words = sides.shape[1]
     most = 2 * np.int64(np.diff(rows.starts).max()) + 1
     table, places = new_table(2 * most), np.empty(most, np.int64)
     pruned, shared = np.empty((most, n_words), np.uint64), np.empty(n_words, np.uint64)
-    difference, owners = np.empty(most), np.empty(most, np.int64)
-    n_undefined = 0
+    weights = np.empty((most, 2))
     for i in range(start, stop):
         for j in range(i + 1, len(out)):
             if group[i] == group[j]:
@@ -161,34 +158,34 @@ def fill_shared_taxa(
                 n_shared += count_bits(bits)
             if n_shared < (4 if metric == RF else 2):
                 out[i, j] = out[j, i] = np.nan
-                n_undefined += group[i] >= 0 and group[j] >= 0
                 continue
 
             n_splits = 0
-            for tree, owner, sign in ((i, 1, 1.0), (j, 2, -1.0)):
+            for tree, owner in ((i, 0), (j, 1)):
                 for entry in range(rows.starts[tree], rows.starts[tree + 1]):
-                    if not _prune(sides, rows.indices[entry], shared, lead, pruned, n_splits):
+                    if not prune(sides, rows.indices[entry], shared, lead, pruned, n_splits):
                         continue
                     place = place_of(table, pruned, n_splits)
                     if table[place] < 0:
                         table[place], places[n_splits] = n_splits, place
-                        difference[n_splits], owners[n_splits] = 0.0, 0
+                        weights[n_splits, 0] = weights[n_splits, 1] = 0.0
                         n_splits += 1
-                    difference[table[place]] += sign * rows.values[entry]
-                    owners[table[place]] |= owner
-            total = 0.0
+                    before = weights[table[place], owner]
+                    weights[table[place], owner] = (
+                        1 if metric == RF else before + rows.values[entry]
+                    )
+            total, both = 0.0, -2.0 * n_shared * (metric == RF)  # without the edges to tips
             for split in range(n_splits):
                 table[places[split]] = -1
-                if metric == RF:
-                    total += owners[split] != 3
-                else:
-                    total += abs(difference[split]) if metric == WRF else difference[split] ** 2
+                a, b = weights[split, 0], weights[split, 1]
+                total += (a - b) ** 2 if metric == KF else abs(a - b)
+                both += a * a + b * b if metric == KF else a + b
+            total /= both if normalise and both > 0 else 1
             out[i, j] = out[j, i] = np.sqrt(total) if metric == KF else total
-    return n_undefined
 
 
 @inner_kernel
-def _prune(sides: Bits, split: int, shared: Bits, lead: int, pruned: Bits, row: int) -> bool:
+def prune(sides: Bits, split: int, shared: Bits, lead: int, pruned: Bits, row: int) -> bool:
     """Put a split, on the shared taxa, in a row of `pruned`. Gives whether a taxon is left.
 
     The side is the one without a fixed taxon of the word `lead`.

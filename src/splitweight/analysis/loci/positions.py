@@ -79,6 +79,9 @@ def positions_of(columns: Mapping[str, Cells], names: Sequence[str]) -> Position
     given = {part: values for part, values in numbers.items() if values is not None}
     if "start" in given:
         given = {part: given[part] for part in ("start", "end") if part in given}
+    for cell in (cell for part in given for cell in columns[titles[part]]):
+        if re.search(r"\.\d\d", cell) and "e" not in cell.lower():
+            raise InputError(f"the position {cell} is not a whole number of bases")
     is_bad = np.any([codes < 0, *(~((v >= 0) & (v < 2**53)) for v in given.values())], axis=0)
     if is_bad.any():
         raise InputError(f"tree {names[int(is_bad.argmax())]} has no position, as the others have")

@@ -149,9 +149,9 @@ def _rows_of(
         ],
     }
     if told := [
-        f"{len(which):,} {fault}: {listed(which)}" for fault, which in faults.items() if which
+        f"{fault} ({len(which):,}): {listed(which)}" for fault, which in faults.items() if which
     ]:
-        raise InputError(f"this does not match the trees. {'; '.join(told)}")
+        raise InputError(f"this does not match the trees: {'; '.join(told)}")
     return np.array([row_of[name] for name in names])
 
 
