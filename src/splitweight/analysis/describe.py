@@ -21,7 +21,6 @@ from splitweight.trees.consensus import Consensus, consensus
 from splitweight.trees.quartets import States, blocks, corners, mean_corners
 from splitweight.trees.splits import Splits, find_splits
 from splitweight.trees.support import split_support
-from splitweight.trees.treeset import TreeSet
 
 RESAMPLINGS = 20
 MAX_RESAMPLED_TREES = 2000
@@ -49,12 +48,10 @@ def describe(
     labels, space = assigned.labels, placed.asked
     again = partial(fit, space, k=labels.max() + 1, options=options, rng=rng)
     firmness, stability = _resample(space, labels, again, rng, tick)
-    drawn = prepared.all_trees, prepared.all_splits
-    if prepared.n_draws > 1:
-        drawn = prepared.draws, find_splits(prepared.draws)
+    splits = prepared.all_splits if prepared.n_draws == 1 else find_splits(prepared.all_draws)
     clusters = []
     for cluster, stable in enumerate(stability.tolist()):
-        clusters.append(_cluster(cluster, labels, drawn, prepared, stable, rng))
+        clusters.append(_cluster(cluster, labels, splits, prepared, stable, rng))
         tick()
     is_usable = ~np.isin(np.arange(len(labels)), list(prepared.unusable))
     return Described(tuple(clusters), firmness, _map(space, is_usable, rng))
@@ -95,13 +92,12 @@ def _resample(
 def _cluster(
     cluster: int,
     labels: Labels,
-    drawn: tuple[TreeSet, Splits],
+    splits: Splits,
     prepared: Prepared,
     stability: float,
     rng: np.random.Generator,
 ) -> Cluster:
     """One cluster's consensus, mean, medoid and distinguishing splits."""
-    trees, splits = drawn
     members = np.flatnonzero(labels == cluster)
     tree = consensus(replace(splits, weights=splits.weights[prepared.draws_of(members)]))
     others = np.flatnonzero((labels >= 0) & (labels != cluster))
@@ -111,7 +107,7 @@ def _cluster(
     apart = _distinguishing(tree, splits, groups) if len(others) else ()
     medoid, mean = (
         _medoid(prepared.states, members),
-        mean_and_variance(tree, trees, prepared.draws_of(members)),
+        mean_and_variance(tree, prepared.all_draws, prepared.draws_of(members)),
     )
     return Cluster(cluster + 1, members, tree, medoid, apart, stability, *mean)
 

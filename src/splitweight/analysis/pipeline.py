@@ -96,7 +96,7 @@ def cluster_trees(
         related = relate(trees, table, found, prepared.all_splits)
     return ClusterResult(
         trees=trees,
-        compared=prepared.all_trees,
+        compared=prepared.all_draws[:: prepared.n_draws] if grouping else trees,
         species=tuple(names[grouping.of_taxon]) if grouping else (),
         weights=weights,
         labels=assigned.labels + 1,

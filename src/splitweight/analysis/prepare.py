@@ -36,7 +36,7 @@ class Prepared:
     trees, present, splits, states : each without the rogues; its taxa, splits and quartets
     draws, n_draws : with several tips a species, so many trees of one tip each for every locus in
         turn. `trees` has each locus's first, and `states` has them all. Otherwise `trees` and 1.
-    all_trees, all_splits : with the rogues
+    all_draws, all_splits : with the rogues; the splits are of each locus's first draw
     order : of the loci along the genome, or else as given
     is_copy : which trees repeat an earlier one
     unusable : why some say nothing that can be compared
@@ -49,7 +49,7 @@ class Prepared:
     states: States
     draws: TreeSet
     n_draws: int
-    all_trees: TreeSet
+    all_draws: TreeSet
     all_splits: Splits
     order: Indices
     rogues: Rogues
@@ -82,11 +82,10 @@ def prepare(
     unusable = {} if species else _strangers(given)
     trees, notes = (given, []) if options.method == "paper" else _without_unsupported_edges(given)
     draws, n_draws = draw_individuals(trees, species, rng) if species else (trees, 1)
+    all_draws = draws if species else given
     if species:
-        all_trees = trees = replace(draws[::n_draws], given_names=given.given_names)
+        trees = replace(draws[::n_draws], given_names=given.given_names)
         unusable = _strangers(trees)
-    else:
-        all_trees = given
     present, all_splits = trees.presence(), find_splits(trees)
     unusable |= _uninformative(all_splits, present.sum(axis=1), n_draws)
     usable = np.setdiff1d(np.arange(len(trees)), list(unusable))
@@ -120,14 +119,19 @@ def prepare(
     reason = "too few taxa or inner edges to compare with the other trees"
     unusable |= dict.fromkeys(silent.tolist(), reason)
     return Prepared(
-        *(trees, present, splits, states, draws, n_draws, all_trees, all_splits),
-        *(
-            np.arange(len(trees)) if order is None else order,
-            rogues,
-            is_copy,
-            unusable,
-            tuple(notes),
-        ),
+        trees=trees,
+        present=present,
+        splits=splits,
+        states=states,
+        draws=draws,
+        n_draws=n_draws,
+        all_draws=all_draws,
+        all_splits=all_splits,
+        order=np.arange(len(trees)) if order is None else order,
+        rogues=rogues,
+        is_copy=is_copy,
+        unusable=unusable,
+        notes=tuple(notes),
     )
 
 
