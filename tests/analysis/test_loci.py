@@ -218,3 +218,10 @@ def test_the_lynx_genome(shared_data, tmp_path):
     for words in "LCA groups with LLY", "commoner on chromosome X", "Recombination Rate is low":
         assert words in said
     assert (tmp_path / "figures/genome.pdf").exists()
+
+
+def test_trees_that_resolve_no_species_are_refused():
+    with pytest.raises(InputError, match="nothing to cluster"):
+        cluster_trees(
+            parse_trees("((a,A),b,c,d);" * 3), species={tip: tip.lower() for tip in "aAbcd"}
+        )

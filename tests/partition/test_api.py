@@ -1,4 +1,5 @@
 import tarfile
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 import splitweight as sw
 from splitweight.errors import InputError, InputWarning
 from splitweight.partition.inputs.alignment import Alignment
+from splitweight.report.partition_figure import draw_test
 from splitweight.simulate.sequences import simulate_sequences
 from splitweight.trees.read import parse_trees
 
@@ -154,3 +156,43 @@ def test_baobab_loci(shared_data, tmp_path):
     result = sw.partition_test(tmp_path, groups=tmp_path / "groups")
     assert (result.strongest.n_loci, len(result.strongest.taxa)) == ((186, 186), 16)
     assert result.p_value > 0.01  # odd against even is a true null
+
+
+def test_taxa_are_chosen_and_a_breakpoint_by_chance_is_not_drawn():
+    rng = np.random.default_rng(0)
+    root = rng.choice(list("ACGT"), 400)
+    rows = {
+        n: "".join(np.where(rng.random(400) < 0.1, np.roll(root, i), root))
+        for i, n in enumerate("abcd")
+    }
+    halves = [
+        {name: row[part] for name, row in rows.items()} for part in (slice(200), slice(200, None))
+    ]
+    three = ({name: half[name] for name in "abd"} for half in halves)
+    assert (
+        sw.partition_test(*halves, taxa=list("abd")).to_dict()
+        == sw.partition_test(*three).to_dict()
+    )
+    with pytest.raises(InputError, match="unknown taxon 'x'"):
+        sw.partition_test(*halves, taxa=["a", "x"])
+    scanned = sw.partition_test(rows, scan=True)
+    assert scanned.p_value > 0.05 and not scanned.has_breakpoint
+    assert [line.get_label() for line in draw_test(scanned).axes[0].lines][1:] == [
+        "95% of permuted maxima"
+    ]
+
+
+@pytest.mark.filterwarnings("ignore::splitweight.InputWarning")
+def test_the_level_holds_among_the_tiny_subsets_that_are_not_refused():
+    rng, p_values = np.random.default_rng(0), []
+    while len(p_values) < 300:
+        root = rng.choice(list("ACGT"), 205)
+        rows = {
+            n: "".join(np.where(rng.random(205) < 0.2, rng.permutation(root), root)) for n in "abcd"
+        }
+        parts = (
+            {name: row[part] for name, row in rows.items()} for part in (slice(5), slice(5, None))
+        )
+        with suppress(InputError):
+            p_values.append(sw.partition_test(*parts, permutations=199, seed=len(p_values)).p_value)
+    assert 0.01 < np.mean(np.array(p_values) <= 0.05) < 0.08

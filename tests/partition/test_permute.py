@@ -27,7 +27,8 @@ def literal_statistic(one, other):
         return -np.log(determinant / np.sqrt(table.sum(0).prod() * table.sum(1).prod())) / 4
 
     pairs = combinations(range(one.shape[1]), 2)
-    return np.nansum([abs(distance(*one.T[[*p]]) - distance(*other.T[[*p]])) for p in pairs])
+    gaps = [abs(distance(*one.T[[*p]]) - distance(*other.T[[*p]])) for p in pairs]
+    return np.nan if np.isnan(gaps).all() else np.nansum(gaps)
 
 
 def enumerated_p_value(units, n_first):
@@ -40,7 +41,7 @@ def enumerated_p_value(units, n_first):
             for first in combinations(range(len(units)), n_first)
         ]
     )
-    return statistics[0], np.mean(statistics >= statistics[0] - 1e-9)
+    return statistics[0], np.mean(statistics[np.isfinite(statistics)] >= statistics[0] - 1e-9)
 
 
 def simulated(scenario, sizes, seed, n_taxa=6):

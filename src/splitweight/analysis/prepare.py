@@ -25,6 +25,7 @@ Reasons = dict[int, str]  # why a tree is set aside, by its index
 
 QUARTET_SOURCE_TREES = 1000
 MAX_STRANGERS = 0.05  # the share of trees that may have other taxa than the rest
+_NOTHING = "nothing to cluster: no tree has at least 4 taxa and an inner edge"
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ def prepare(
     unusable |= _uninformative(all_splits, present.sum(axis=1), n_draws)
     usable = np.setdiff1d(np.arange(len(trees)), list(unusable))
     if not len(usable):
-        raise InputError("nothing to cluster: no tree has at least 4 taxa and an inner edge")
+        raise InputError(_NOTHING)
     is_copy = find_copies(all_splits)
     if n_copies := int(is_copy[usable].sum()):
         notes.append(
@@ -118,6 +119,8 @@ def prepare(
     silent = usable[np.count_nonzero(states, axis=1)[usable] == 0]
     reason = "too few taxa or inner edges to compare with the other trees"
     unusable |= dict.fromkeys(silent.tolist(), reason)
+    if len(silent) == len(usable):
+        raise InputError(_NOTHING)
     return Prepared(
         trees=trees,
         present=present,

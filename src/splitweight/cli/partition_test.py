@@ -8,6 +8,7 @@ import click
 
 from splitweight.errors import InputError
 from splitweight.io.output import protect_inputs
+from splitweight.trees.options import listed_taxa, taxa_file
 
 if TYPE_CHECKING:
     from splitweight.partition.result import Comparison, PartitionTest
@@ -23,6 +24,7 @@ _PICTURES = (".pdf", ".png", ".svg")
 @click.option(
     "--subset", "subsets", multiple=True, metavar="NAME", help="Use only this; repeat it."
 )
+@click.option("--taxa", metavar="FILE|A,B,...", help="Use only these taxa.")
 @click.option("--scan", is_flag=True, help="Search one alignment for a breakpoint.")
 @click.option("-n", "--permutations", default=999, show_default=True, help="For each comparison.")
 @click.option("--seed", default=1, show_default=True, help="The same seed gives the same result.")
@@ -37,6 +39,7 @@ def command(
     partitions: Path | None,
     groups: Path | None,
     subsets: tuple[str, ...],
+    taxa: str | None,
     scan: bool,
     permutations: int,
     seed: int,
@@ -59,7 +62,7 @@ def command(
     from splitweight.partition.api import partition_test
 
     if plot:
-        protect_inputs([*alignments, *filter(None, [partitions, groups])], [plot])
+        protect_inputs([*alignments, *filter(None, [partitions, groups, taxa_file(taxa)])], [plot])
         if plot.suffix.lower() not in _PICTURES:
             raise InputError(f"{plot}: the name of a plot must end in {', '.join(_PICTURES)}")
     result = partition_test(
@@ -67,6 +70,7 @@ def command(
         partitions=partitions,
         groups=groups,
         subsets=subsets,
+        taxa=listed_taxa(taxa),
         scan=scan,
         permutations=permutations,
         seed=seed,
@@ -85,6 +89,8 @@ def command(
 
 def _tables(result: "PartitionTest", top: int) -> list[list[list[str]]]:
     strongest = result.strongest
+    if result.scan and not result.has_breakpoint:  # all else would describe a cut made by chance
+        return [_summary(result, strongest)[:5]]
     taxa = [[taxon, f"{share:.1%}"] for taxon, share in strongest.top_taxa(top)]
     pairs = [
         [", ".join(pair), *(f"{distance:.4f}" for distance in distances), f"{share:.1%}"]
@@ -104,12 +110,13 @@ def _summary(result: "PartitionTest", strongest: "Comparison") -> list[list[str]
         f"{strongest.n_undefined:,} of {strongest.n_pairs:,} pairs "
         f"({strongest.outcome.undefined_in_null:.1%} in permutations)"
     )
+    found = f"after site {result.breakpoint}" if result.has_breakpoint else "none is significant"
     rows = {
         "statistic": f"{result.statistic:.6g}",
         "p_value": f"{result.p_value:.4g}" + (" (Holm-adjusted)" if several else ""),
         "permutations": f"{result.permutations} of {result.unit}",
         "seed": str(result.seed),
-        "breakpoint": result.scan and f"after site {result.breakpoint}",
+        "breakpoint": result.scan and found,
         "strongest pair" if several else "subsets": " against ".join(strongest.subsets),
         "loci": result.unit == "loci" and "{:,} and {:,}".format(*strongest.n_loci),
         "sites": "{:,} and {:,}".format(*strongest.n_sites),

@@ -15,13 +15,12 @@ from splitweight.partition.inputs.subsets import Source, Subsets, load_subsets
 from splitweight.partition.logdet import Bases
 from splitweight.partition.outcome import Outcome
 from splitweight.partition.permute import permute_loci, permute_sites
-from splitweight.partition.result import Comparison, PartitionTest
+from splitweight.partition.result import LEVEL, Comparison, PartitionTest
 from splitweight.partition.scan import Scan, scan_sites
 from splitweight.partition.strata import Permutations
 
 MAX_SUBSETS = 100
 MAX_PERMUTATIONS = 10_000_000
-_LEVEL = 0.05
 
 
 def partition_test(
@@ -29,6 +28,7 @@ def partition_test(
     partitions: PathLike | None = None,
     groups: PathLike | None = None,
     subsets: Sequence[str] = (),
+    taxa: Sequence[str] | None = None,
     scan: bool = False,
     permutations: int = 999,
     seed: int | None = 1,
@@ -49,6 +49,7 @@ def partition_test(
     groups : a table with a group for each locus, that is, each alignment or charset. The groups
         are compared, and whole loci permuted. Groups found by clustering these loci are not valid.
     subsets : compare only the subsets or groups with these names
+    taxa : use only these
     scan : search one alignment for a breakpoint
     permutations : the smallest possible p-value is 1 / (permutations + 1)
     seed : None draws one, which the result records
@@ -74,6 +75,7 @@ def partition_test(
         partitions=partitions,
         groups=groups,
         only=subsets,
+        wanted=[taxa] if isinstance(taxa, str) else taxa,
         whole=scan,
         progress=progress,
     )
@@ -176,13 +178,13 @@ def _notes(result: PartitionTest, taxa: Sequence[str]) -> Iterator[str]:
     if hidden := max(comparison.outcome.bases_set_aside for comparison in comparisons):
         most = "up to " if len(comparisons) > 1 else ""
         yield f"missing data is uneven, so {most}{hidden:.1%} of bases were set aside to match it"
-    if len(comparisons) / (result.permutations + 1) > _LEVEL:
+    if len(comparisons) / (result.permutations + 1) > LEVEL:
         yield (
-            f"{result.permutations:,} permutations are too few to reach p = {_LEVEL}; "
+            f"{result.permutations:,} permutations are too few to reach p = {LEVEL}; "
             f"use {100 * len(comparisons) - 1:,} or more"
         )
     fewest = min(comparison.outcome.log_arrangements for comparison in comparisons)
-    if fewest < math.log(2 / _LEVEL):
+    if fewest < math.log(2 / LEVEL):
         yield (
             f"the {result.unit} can be arranged in only {round(math.exp(fewest))} ways, "
             "so a large p-value says little"

@@ -19,6 +19,7 @@ class Outcome:
     undefined_in_null : the share of pairs without a logDet, over all permutations
     bases_set_aside : the share of bases that was hidden to give the subsets the same gaps
     log_arrangements : the logarithm of the number of arrangements that could be drawn
+    n_untestable : the permutations in which no pair has a logDet
     """
 
     statistic: float
@@ -27,13 +28,17 @@ class Outcome:
     undefined_in_null: float
     bases_set_aside: float
     log_arrangements: float
+    n_untestable: int = 0
 
     @property
     def p_value(self) -> float:
-        """(1 + permutations at least as extreme) / (1 + permutations)."""
+        """(1 + permutations at least as extreme) / (1 + permutations).
+
+        Data without any logDet are refused, so such permutations do not count either.
+        """
         # A tie must count as one even if its sum was rounded differently.
         extreme = np.count_nonzero(self.null >= self.statistic * (1 - 1e-9) - 1e-12)
-        return (1 + int(extreme)) / (1 + len(self.null))
+        return min((1 + int(extreme)) / (1 + len(self.null) - self.n_untestable), 1.0)
 
 
 def both_distances(first: Floats, total: Floats) -> Floats:

@@ -72,6 +72,7 @@ def _outcome(
         undefined_in_null=float(undefined.mean()),
         bases_set_aside=float((n_bases - np.count_nonzero(bases)) / max(n_bases, 1)),
         log_arrangements=arrangements,
+        n_untestable=int((undefined == 1).sum()),
     )
 
 

@@ -9,6 +9,8 @@ from splitweight.partition.logdet import Floats
 from splitweight.partition.outcome import Outcome
 from splitweight.partition.scan import Scan
 
+LEVEL = 0.05
+
 
 class TaxonShare(NamedTuple):
     """A taxon, and its share of the summed differences: half of that of each of its pairs."""
@@ -125,6 +127,11 @@ class PartitionTest:
     def breakpoint(self) -> int | None:
         """After a scan, the last site to the left of the best cut, counting from 1."""
         return self.scan.breakpoint if self.scan else None
+
+    @property
+    def has_breakpoint(self) -> bool:
+        """Whether a scan found one that is significant."""
+        return self.scan is not None and self.p_value <= LEVEL
 
     @property
     def holm(self) -> Floats:

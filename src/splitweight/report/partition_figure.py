@@ -27,7 +27,7 @@ def draw_test(result: PartitionTest) -> Figure:
     elif result.scan:
         figure = Figure((10, 3.6), layout="constrained")
         left, null = figure.subplots(1, 2, width_ratios=[3, 2])
-        _draw_scan(left, result.scan, result.null)
+        _draw_scan(left, result.scan, result)
     else:
         figure = Figure((5.5, 3.6), layout="constrained")
         null = figure.subplots()
@@ -40,6 +40,8 @@ def _draw_null(ax: Axes, result: PartitionTest) -> None:
     ax.hist(result.null.round(9), bins=30, color=_NULL, label=label)
     ax.axvline(result.statistic, color=_OBSERVED, label=f"observed, {result.statistic:.4g}")
     names = " against ".join(map(_short, result.strongest.subsets))
+    if result.scan and not result.has_breakpoint:
+        names = "No breakpoint"
     adjusted = "Holm-adjusted " if len(result.comparisons) > 1 else ""
     ax.set_title(f"{names}\n{adjusted}p = {result.p_value:.3g}")
     ax.set_xlabel("Largest standardised statistic" if result.scan else "Summed logDet difference")
@@ -47,12 +49,12 @@ def _draw_null(ax: Axes, result: PartitionTest) -> None:
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, frameon=False)
 
 
-def _draw_scan(ax: Axes, scan: Scan, null: np.ndarray) -> None:
+def _draw_scan(ax: Axes, scan: Scan, result: PartitionTest) -> None:
     ax.plot(scan.cuts, scan.scores, color="black")
-    ax.axhline(np.quantile(null, 0.95), color=_NULL, ls="--", label="95% of permuted maxima")
-    ax.axvline(
-        scan.breakpoint, color=_OBSERVED, label=f"breakpoint, after site {scan.breakpoint:,}"
-    )
+    ax.axhline(np.quantile(result.null, 0.95), color=_NULL, ls="--", label="95% of permuted maxima")
+    if result.has_breakpoint:
+        label = f"breakpoint, after site {scan.breakpoint:,}"
+        ax.axvline(scan.breakpoint, color=_OBSERVED, label=label)
     ax.set(xlabel="Cut after site", ylabel="Standardised statistic", ylim=(0, None))
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
 

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import TypeGuard
 
@@ -39,12 +40,14 @@ def load_subsets(
     partitions: PathLike | None = None,
     groups: PathLike | None = None,
     only: Sequence[str] = (),
+    wanted: Sequence[str] | None = None,
     whole: bool = False,
     progress: bool = False,
 ) -> Subsets:
     """Read the alignments, cut one by `partitions`, and gather the loci by `groups`.
 
-    A single NEXUS file is its own partition file, unless it is wanted `whole`.
+    A single NEXUS file is its own partition file, unless it is wanted `whole`. `wanted` are the
+    taxa to keep.
     """
     sources = expand_folders(sources)
     if not sources:
@@ -57,6 +60,11 @@ def load_subsets(
     not_dna = alignments[0].not_dna
     taxa, parts = _on_all_taxa(alignments)
     del alignments  # they are as large as their bases
+    if wanted is not None:
+        for name in sorted({*map(taxon_name, wanted)} - set(taxa)):
+            raise unknown_name("taxon", name, taxa)
+        kept = np.isin(taxa, [*map(taxon_name, wanted)])
+        taxa, parts = tuple(compress(taxa, kept)), [bases.compress(kept, axis=1) for bases in parts]
     loci = dict(zip(names, parts, strict=True))
     if partitions or definitions:
         with errors_at(partitions or sources[0]):
