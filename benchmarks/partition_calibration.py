@@ -11,7 +11,7 @@ from tqdm import trange
 
 from splitweight.partition.logdet import encode
 from splitweight.partition.permute import permute_loci, permute_sites
-from splitweight.partition.scan import scan_sites
+from splitweight.partition.scan.distances import scan_sites
 from splitweight.partition.strata import Permutations
 from splitweight.simulate.gene_trees import simulate_gene_trees
 from splitweight.simulate.sequences import simulate_sequences

@@ -29,7 +29,7 @@ def test_json_is_the_librarys_result(run):
     [
         (["near.fa", "far.fa"], "near against far", b"Summed logDet difference"),
         (["near.fa", "far.fa", "$mid$.fa"], "p_holm", b"Holm-adjusted p-value"),
-        (["far.fa", "--scan"], "after site 12", b"Cut after site"),
+        (["far.fa", "--scan"], "breakpoint after site", b"Cut after site"),
     ],
 )
 def test_text_and_plot(run, tmp_path, words, printed, drawn):

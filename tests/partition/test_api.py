@@ -176,7 +176,7 @@ def test_taxa_are_chosen_and_a_breakpoint_by_chance_is_not_drawn():
     with pytest.raises(InputError, match="unknown taxon 'x'"):
         sw.partition_test(*halves, taxa=["a", "x"])
     scanned = sw.partition_test(rows, scan=True)
-    assert scanned.p_value > 0.05 and not scanned.has_breakpoint
+    assert scanned.p_value > 0.05 and not scanned.breakpoints
     assert [line.get_label() for line in draw_test(scanned).axes[0].lines][1:] == [
         "95% of permuted maxima"
     ]

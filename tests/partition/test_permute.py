@@ -9,7 +9,7 @@ from scipy.stats import binom, chisquare
 
 from splitweight.partition import gaps, permute
 from splitweight.partition.permute import permute_loci, permute_sites
-from splitweight.partition.scan import scan_sites
+from splitweight.partition.scan.distances import scan_sites
 from splitweight.partition.strata import Permutations, draws
 from splitweight.study.experiments.partition import scenarios, simulate_bases
 

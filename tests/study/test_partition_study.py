@@ -43,7 +43,7 @@ def test_a_cell_does_not_depend_on_what_else_is_run(scores):
 
 def test_rates_have_exact_intervals_and_the_figure_states_their_basis(scores):
     rates = partition.summarise(scores)
-    assert len(rates) == 4 * 2 * 2 * 2
+    assert len(rates) == 4 * 2 * 2 * 3
     for row in rates.itertuples():
         interval = binomtest(row.rejected, 4).proportion_ci()
         assert (row.rate_low, row.rate_high) == pytest.approx(interval)

@@ -13,11 +13,13 @@ from splitweight.io.text import PathLike
 from splitweight.io.words import listed
 from splitweight.partition.inputs.subsets import Source, Subsets, load_subsets
 from splitweight.partition.logdet import Bases
-from splitweight.partition.outcome import Outcome
+from splitweight.partition.outcome import LEVEL, Outcome
 from splitweight.partition.permute import permute_loci, permute_sites
-from splitweight.partition.result import LEVEL, Comparison, PartitionTest
-from splitweight.partition.scan import Scan, scan_sites
+from splitweight.partition.result import Comparison, PartitionTest
+from splitweight.partition.scan.distances import Scan
+from splitweight.partition.scan.segments import Breakpoint, find_breakpoints
 from splitweight.partition.strata import Permutations
+from splitweight.partition.topology.compare import compare_topologies
 
 MAX_SUBSETS = 100
 MAX_PERMUTATIONS = 10_000_000
@@ -34,11 +36,12 @@ def partition_test(
     seed: int | None = 1,
     progress: bool = False,
 ) -> PartitionTest:
-    """Test whether subsets of DNA sites share one tree, edge lengths included.
+    """Test whether subsets of sites share one tree: with its edge lengths, and without.
 
     The statistic is the sum over pairs of taxa of |d1 - d2|, where d is the logDet distance in
     each subset. A pair without a logDet in either subset adds nothing, in the data and in each
-    permutation alike.
+    permutation alike. `topology_p_value` is small only if the subsets resolve some quartet of
+    taxa in opposite ways.
 
     Parameters
     ----------
@@ -50,7 +53,7 @@ def partition_test(
         are compared, and whole loci permuted. Groups found by clustering these loci are not valid.
     subsets : compare only the subsets or groups with these names
     taxa : use only these
-    scan : search one alignment for a breakpoint
+    scan : search one alignment for breakpoints
     permutations : the smallest possible p-value is 1 / (permutations + 1)
     seed : None draws one, which the result records
     progress : show a bar on standard error during a long run
@@ -82,12 +85,12 @@ def partition_test(
     _check_count(len(data.loci), scan)
 
     pairs = list(combinations(data.loci, 2))
-    total = permutations * max(len(pairs), 1)
+    total = permutations * len(pairs) or None  # a scan goes on while it finds breakpoints
     with tqdm(total=total, desc="Permuting", delay=1, mininterval=0.5, disable=not progress) as bar:
         plan = Permutations(permutations, np.random.default_rng(seed), bar.update)
         if scan:
-            comparison, found = _scan(data, plan)
-            result = PartitionTest((comparison,), permutations, seed, "sites", found)
+            comparison, found, breakpoints = _scan(data, plan)
+            result = PartitionTest((comparison,), permutations, seed, "sites", found, breakpoints)
         else:
             comparisons = tuple(_compare(data, names, bool(groups), plan) for names in pairs)
             result = PartitionTest(comparisons, permutations, seed, "loci" if groups else "sites")
@@ -118,28 +121,29 @@ def _compare(
 ) -> Comparison:
     ones, others = (data.loci[name] for name in names)
     shared = _has_data(ones) & _has_data(others)
+    ones, others = _of_taxa(ones, shared), _of_taxa(others, shared)
     if shared.sum() < 2:
         plan.done(plan.count)
         outcome = Outcome(0.0, np.zeros(plan.count), np.empty((2, 0)), 0.0, 0.0, math.inf)
     elif by_locus:
-        outcome = permute_loci(_of_taxa(ones, shared), _of_taxa(others, shared), plan)
+        outcome = permute_loci(ones, others, plan)
     else:
-        one, other = _of_taxa(ones + others, shared)
-        outcome = permute_sites(one, other, plan)
+        outcome = permute_sites(ones[0], others[0], plan)
     n_sites = sum(map(len, ones)), sum(map(len, others))
     taxa = tuple(compress(data.taxa, shared))
-    return Comparison(names, n_sites, (len(ones), len(others)), taxa, outcome)
+    topology = compare_topologies(taxa, ones, others, plan.apart(), by_locus=by_locus)
+    return Comparison(names, n_sites, (len(ones), len(others)), taxa, outcome, topology)
 
 
-def _scan(data: Subsets, plan: Permutations) -> tuple[Comparison, Scan]:
+def _scan(data: Subsets, plan: Permutations) -> tuple[Comparison, Scan, tuple[Breakpoint, ...]]:
     (loci,) = data.loci.values()
     present = _has_data(loci)
     (bases,) = _of_taxa(loci, present)
-    outcome, found = scan_sites(bases, plan)
+    taxa = tuple(compress(data.taxa, present))
+    outcome, found, breakpoints, topology = find_breakpoints(taxa, bases, plan)
     cut, end = found.breakpoint, len(bases)
     names = f"sites 1-{cut}", f"sites {cut + 1}-{end}"
-    taxa = tuple(compress(data.taxa, present))
-    return Comparison(names, (cut, end - cut), (1, 1), taxa, outcome), found
+    return Comparison(names, (cut, end - cut), (1, 1), taxa, outcome, topology), found, breakpoints
 
 
 def _has_data(loci: list[Bases]) -> NDArray[np.bool_]:

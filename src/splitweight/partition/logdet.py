@@ -12,12 +12,13 @@ from splitweight._compiled.jit import inner_kernel, kernel
 from splitweight.partition.counting import add_sites, scratch_bits
 
 Bases = NDArray[np.uint8]
-"""Sites by taxa: 1, 2, 4 and 8 for A, C, G and T, and 0 for anything else."""
+"""Sites by taxa: 1, 2, 4 and 8 for A, C, G and T, and 0 for anything else. An amino acid has its
+group in these bits, which is all that a logDet sees, and its place in the group in the others."""
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
-_CODES = np.zeros(256, np.uint8)
-_CODES[list(b"ACGT")] = 1, 2, 4, 8
+# Susko and Roger's (2007) four groups. A logDet of all twenty would need thousands of sites.
+_GROUPS = "AGNPST", "CHWY", "DEKQR", "FILMV"
 
 
 class Columns(NamedTuple):
@@ -31,9 +32,12 @@ class Columns(NamedTuple):
         return self.n_taxa * (self.n_taxa - 1) // 2
 
 
-def encode(characters: NDArray[np.uint8]) -> Bases:
+def encode(characters: NDArray[np.uint8], is_protein: bool = False) -> Bases:
     """The bases of an alignment's taxa-by-sites characters."""
-    return _CODES[characters].T
+    codes = np.zeros(256, np.uint8)
+    for bit, group in enumerate(_GROUPS if is_protein else "ACGT"):
+        codes[list(group.encode())] = 1 << bit | np.arange(len(group)) << 4
+    return codes[characters].T
 
 
 def columns_of(bases: Bases) -> Columns:

@@ -6,6 +6,8 @@ import numpy as np
 
 from splitweight.partition.logdet import Floats, logdet
 
+LEVEL = 0.05
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -32,13 +34,15 @@ class Outcome:
 
     @property
     def p_value(self) -> float:
-        """(1 + permutations at least as extreme) / (1 + permutations).
+        """Data without any logDet are refused, so such permutations, at 0, do not count either."""
+        return float(p_values(self.statistic, np.sort(self.null)[self.n_untestable :]))
 
-        Data without any logDet are refused, so such permutations do not count either.
-        """
-        # A tie must count as one even if its sum was rounded differently.
-        extreme = np.count_nonzero(self.null >= self.statistic * (1 - 1e-9) - 1e-12)
-        return min((1 + int(extreme)) / (1 + len(self.null) - self.n_untestable), 1.0)
+
+def p_values(observed: Floats | float, null: Floats) -> Floats:
+    """(1 + permutations at least as extreme) / (1 + permutations), for each value."""
+    # A tie must count as one even if its sum was rounded differently.
+    smaller = np.searchsorted(np.sort(null), observed * (1 - 1e-9) - 1e-9)
+    return (1 + len(null) - smaller) / (1 + len(null))
 
 
 def both_distances(first: Floats, total: Floats) -> Floats:

@@ -1,15 +1,15 @@
 """What the partition test returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from splitweight.partition.logdet import Floats
-from splitweight.partition.outcome import Outcome
-from splitweight.partition.scan import Scan
-
-LEVEL = 0.05
+from splitweight.partition.outcome import LEVEL, Outcome
+from splitweight.partition.scan.distances import Scan
+from splitweight.partition.scan.segments import Breakpoint
+from splitweight.partition.topology.compare import Topology
 
 
 class TaxonShare(NamedTuple):
@@ -36,6 +36,7 @@ class Comparison:
     n_loci: tuple[int, int]
     taxa: tuple[str, ...]
     outcome: Outcome
+    topology: Topology
 
     @property
     def n_pairs(self) -> int:
@@ -83,7 +84,8 @@ class PartitionTest:
     permutations : the number drawn for each comparison
     seed : the seed that they were drawn with
     unit : what was permuted
-    scan : the breakpoint and the statistic at each cut, if the test was a scan
+    scan : the best cut by distances and the statistic at each, if the test was a scan
+    breakpoints : those of a scan that are significant, in order
     """
 
     comparisons: tuple[Comparison, ...]
@@ -91,6 +93,7 @@ class PartitionTest:
     seed: int
     unit: Literal["sites", "loci"]
     scan: Scan | None = None
+    breakpoints: tuple[Breakpoint, ...] = ()
 
     def __repr__(self) -> str:
         return f"<PartitionTest statistic={self.statistic:.4g} p_value={self.p_value:.4g}>"
@@ -125,13 +128,40 @@ class PartitionTest:
 
     @property
     def breakpoint(self) -> int | None:
-        """After a scan, the last site to the left of the best cut, counting from 1."""
+        """The last site left of the best cut by distances, counting from 1, significant or not."""
         return self.scan.breakpoint if self.scan else None
 
     @property
-    def has_breakpoint(self) -> bool:
-        """Whether a scan found one that is significant."""
-        return self.scan is not None and self.p_value <= LEVEL
+    def clearest(self) -> Comparison:
+        """The comparison with the smallest p-value for its topologies."""
+        return min(self.comparisons, key=lambda comparison: comparison.topology.p_value)
+
+    @property
+    def topology(self) -> Topology:
+        """The test of the `clearest` comparison, adjusted for the number of comparisons."""
+        found = self.clearest.topology
+        return replace(found, p_value=min(found.p_value * len(self.comparisons), 1.0))
+
+    @property
+    def topology_p_value(self) -> float:
+        """For one unrooted topology in all subsets, whatever their edge lengths."""
+        return self.topology.p_value
+
+    @property
+    def moved_taxon(self) -> str | None:
+        """The taxon whose move best explains the difference, if the topologies differ."""
+        return self.topology.moved.taxon if self.topology.moved else None
+
+    @property
+    def partners(self) -> tuple[str, str] | None:
+        """A neighbour of the moved taxon in the first subset, and one in the second."""
+        return self.topology.moved.partners if self.topology.moved else None
+
+    @property
+    def lengths_differ(self) -> bool:
+        """Whether a difference was found, but none of topology."""
+        found = bool(self.breakpoints) if self.scan else self.p_value <= LEVEL
+        return found and not self.topology.differs
 
     @property
     def holm(self) -> Floats:
@@ -143,6 +173,7 @@ class PartitionTest:
         summary: dict[str, Any] = {
             "statistic": self.statistic,
             "p_value": self.p_value,
+            **_topology_keys(self.topology),
             "permutations": self.permutations,
             "seed": self.seed,
             "unit": self.unit,
@@ -150,12 +181,18 @@ class PartitionTest:
         if self.scan:
             summary["breakpoint"] = self.scan.breakpoint
             summary["scan"] = {"cuts": self.scan.cuts.tolist(), "scores": self.scan.scores.tolist()}
+            summary["breakpoints"] = [
+                {key: getattr(each, key) for key in ("site", "low", "high", "p_value")}
+                | _topology_keys(each.topology)
+                for each in self.breakpoints
+            ]
         summary["comparisons"] = [
             {
                 "subsets": comparison.subsets,
                 "statistic": comparison.outcome.statistic,
                 "p_value": comparison.outcome.p_value,
                 "p_holm": adjusted,
+                **_topology_keys(comparison.topology),
                 "sites": comparison.n_sites,
                 **({"loci": comparison.n_loci} if self.unit == "loci" else {}),
                 "taxa": len(comparison.taxa),
@@ -181,6 +218,15 @@ def holm(p_values: Floats) -> Floats:
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)
+
+
+def _topology_keys(topology: Topology) -> dict[str, Any]:
+    move = topology.moved
+    return {
+        "topology_p_value": topology.p_value,
+        "moved_taxon": move and move.taxon,
+        "partners": move and move.partners,
+    }
 
 
 def _largest(shares: Floats, n: int) -> list[int]:

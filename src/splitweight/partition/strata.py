@@ -18,6 +18,10 @@ class Permutations:
     rng: np.random.Generator
     done: Callable[[int], object] = lambda _: None
 
+    def apart(self) -> "Permutations":
+        """As many from a stream of their own, which leaves these as they would be without."""
+        return Permutations(self.count, self.rng.spawn(1)[0])
+
 
 def draws(
     stratum: Indices, places: NDArray[np.bool_], permutations: Permutations, batch: int

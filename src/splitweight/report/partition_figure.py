@@ -7,10 +7,11 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 from splitweight.partition.result import PartitionTest
-from splitweight.partition.scan import Scan
+from splitweight.partition.scan.distances import Scan
 from splitweight.report.style import STYLE
 
 _NULL, _OBSERVED = "#8da0b3", "#c0392b"
+_LENGTHS = "#0072b2"
 _MOST_ANNOTATED = 12
 
 
@@ -40,10 +41,12 @@ def _draw_null(ax: Axes, result: PartitionTest) -> None:
     ax.hist(result.null.round(9), bins=30, color=_NULL, label=label)
     ax.axvline(result.statistic, color=_OBSERVED, label=f"observed, {result.statistic:.4g}")
     names = " against ".join(map(_short, result.strongest.subsets))
-    if result.scan and not result.has_breakpoint:
-        names = "No breakpoint"
+    if result.scan:
+        names = "The best cut by distances"
     adjusted = "Holm-adjusted " if len(result.comparisons) > 1 else ""
-    ax.set_title(f"{names}\n{adjusted}p = {result.p_value:.3g}")
+    ax.set_title(
+        f"{names}\n{adjusted}p = {result.p_value:.3g}; topology p = {result.topology_p_value:.3g}"
+    )
     ax.set_xlabel("Largest standardised statistic" if result.scan else "Summed logDet difference")
     ax.set_ylabel("Permutations")
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, frameon=False)
@@ -52,11 +55,13 @@ def _draw_null(ax: Axes, result: PartitionTest) -> None:
 def _draw_scan(ax: Axes, scan: Scan, result: PartitionTest) -> None:
     ax.plot(scan.cuts, scan.scores, color="black")
     ax.axhline(np.quantile(result.null, 0.95), color=_NULL, ls="--", label="95% of permuted maxima")
-    if result.has_breakpoint:
-        label = f"breakpoint, after site {scan.breakpoint:,}"
-        ax.axvline(scan.breakpoint, color=_OBSERVED, label=label)
-    ax.set(xlabel="Cut after site", ylabel="Standardised statistic", ylim=(0, None))
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+    for each in result.breakpoints:
+        color, label = (_OBSERVED, "tree") if each.topology.differs else (_LENGTHS, "lengths")
+        is_new = f"change of {label}" not in ax.get_legend_handles_labels()[1]
+        ax.axvline(each.site, color=color, label=f"change of {label}" * is_new)
+        ax.axvspan(each.low, each.high, color=color, alpha=0.15, lw=0)
+    ax.set(xlabel="Cut after site", ylabel="Standardised change in distances", ylim=(0, None))
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
 
 
 def _draw_heatmap(ax: Axes, result: PartitionTest) -> None:

@@ -22,7 +22,7 @@ def njst(splits: Splits, present: NDArray[np.bool_]) -> TreeSet:
     seen = np.flatnonzero(present.any(axis=0))
     edges = splits.weights.copy()
     edges.data[:] = 1
-    distances = _filled(mean_paths(splits, edges, present)[np.ix_(seen, seen)])
+    distances = filled(mean_paths(splits, edges, present)[np.ix_(seen, seen)])
     tree = neighbour_joining(distances, splits.taxa, seen)
     return replace(tree, length=np.full(len(tree.length), np.nan))
 
@@ -60,15 +60,15 @@ def mean_paths(
     return (with_one + with_one.T - 2 * with_both) / np.where(together > 0, together, np.nan)
 
 
-def _filled(distances: NDArray[np.float64]) -> NDArray[np.float64]:
+def filled(distances: NDArray[np.float64]) -> NDArray[np.float64]:
     """Put taxa that never met midway between the bounds that third taxa set on their distance."""
-    filled = distances.copy()
+    complete = distances.copy()
     for taxon in np.flatnonzero(np.isnan(distances).any(axis=1)):
         strangers = np.isnan(distances[taxon])
         lower = np.fmax.reduce(np.abs(distances[strangers] - distances[taxon]), axis=1)
         upper = np.fmin.reduce(distances[strangers] + distances[taxon], axis=1)
-        filled[taxon, strangers] = (lower + upper) / 2
-    return np.nan_to_num(filled, nan=np.nanmax(filled))
+        complete[taxon, strangers] = (lower + upper) / 2
+    return np.nan_to_num(complete, nan=np.nanmax(complete))
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""DNA alignments, read and checked."""
+"""Alignments of DNA or protein, read and checked."""
 
 import re
 from collections import Counter
@@ -18,28 +18,31 @@ from splitweight.io.text import NOT_UTF8, PathLike, is_text, read_text
 from splitweight.partition.inputs.charsets import Definitions, definitions_among
 
 SYMBOLS = b"ACGTRYSWKMBDHVNX-?.="
+_ONLY_IN_PROTEIN = b"EFILPQ"
 # MACSE marks a frameshift with !, and some programs a stop or a deletion with *.
-_SPELLINGS = bytes.maketrans(b"U~!*", b"T-??")
+_SPELLINGS = bytes.maketrans(b"~!*", b"-??")
 _DNA = "DNA|RNA|NUC"
 _DOT, _DITTO = b".="
 
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """Aligned DNA.
+    """Aligned sequences.
 
     Attributes
     ----------
     taxa : the names, in the order given
-    characters : taxa by sites, as upper-case ASCII with T for U
+    characters : taxa by sites, as upper-case ASCII with T for U in DNA
     definitions : of the file's own subsets
     not_dna : the sites of a mixed matrix that hold other data, and here `?`
+    is_protein : whether the letters are amino acids
     """
 
     taxa: tuple[str, ...]
     characters: NDArray[np.uint8]
     definitions: Definitions = ()
     not_dna: Sequence[int] = ()
+    is_protein: bool = False
 
     @property
     def n_sites(self) -> int:
@@ -52,12 +55,12 @@ class Alignment:
 
 
 def read_alignment(path: PathLike) -> Alignment:
-    """Read DNA from a FASTA, PHYLIP or NEXUS file, which may be compressed."""
+    """Read a FASTA, PHYLIP or NEXUS file, which may be compressed."""
     return parse_alignment(read_text(path, has_comments=True), str(path))
 
 
 def parse_alignment(text: str, source: str = "alignment") -> Alignment:
-    """Read DNA from FASTA, PHYLIP or NEXUS text. Errors name `source`.
+    """Read FASTA, PHYLIP or NEXUS text. Errors name `source`.
 
     >>> parse_alignment("2 4\\nx acgu\\ny AC-T\\n").sequences()
     {'x': 'ACGT', 'y': 'AC-T'}
@@ -83,20 +86,22 @@ def _of_nexus(chunks: Chunks) -> Alignment:
         note(message)
     with errors_at(chunks.source):
         records, datatype = read_matrix([*filter(describes_matrix, found)])
-        if not re.match(f"{_DNA}|MIXED", datatype):
-            raise InputError(f"this is {datatype.lower()} data; the test needs DNA")
+        if not re.match(f"{_DNA}|MIXED|PROTEIN", datatype):
+            raise InputError(f"this is {datatype.lower()} data; the test needs DNA or protein")
     not_dna: list[int] = []
     for kind, first, last in re.findall(r"(\w+)\s*:\s*(\d+)(?:\s*-\s*(\d+))?", datatype):
         if not re.match(_DNA, kind):
             start, stop = int(first) - 1, min(int(last or first), len(records[0][1]))
             records = [(n, row[:start] + "?" * (stop - start) + row[stop:]) for n, row in records]
             not_dna += range(start, stop)
-    alignment = alignment_of(records, chunks.source)
+    alignment = alignment_of(records, chunks.source, is_protein=datatype == "PROTEIN")
     return replace(alignment, definitions=definitions_among(found), not_dna=not_dna)
 
 
-def alignment_of(records: Iterable[tuple[str, str]], source: str = "alignment") -> Alignment:
-    """Check pairs of a name and a sequence, and make them an alignment."""
+def alignment_of(
+    records: Iterable[tuple[str, str]], source: str = "alignment", *, is_protein: bool = False
+) -> Alignment:
+    """Check pairs of a name and a sequence, and make them an alignment. Protein is recognised."""
     records = list(records)
     if not any(sequence for _, sequence in records):
         raise InputError(f"{source}: there are no sequences")
@@ -110,7 +115,8 @@ def alignment_of(records: Iterable[tuple[str, str]], source: str = "alignment") 
         raise InputError(f"{source}: duplicate name {name!r}, given to {copies} sequences")
 
     n_sites = Counter(len(sequence) for _, sequence in records).most_common(1)[0][0]
-    rows = [_checked(name, sequence, source) for name, sequence in records]
+    is_protein = is_protein or _looks_like_protein([sequence for _, sequence in records])
+    rows = [_checked(name, sequence, source, is_protein) for name, sequence in records]
     for name, row in zip(taxa, rows, strict=True):
         if len(row) != n_sites:
             raise InputError(
@@ -120,22 +126,29 @@ def alignment_of(records: Iterable[tuple[str, str]], source: str = "alignment") 
     characters = np.stack([np.frombuffer(row, np.uint8) for row in rows])
     if any(_DOT in row or _DITTO in row for row in rows):
         _fill_in(characters)
-    return Alignment(taxa, characters)
+    return Alignment(taxa, characters, is_protein=is_protein)
 
 
-def _checked(name: str, sequence: str, source: str) -> bytes:
+def _looks_like_protein(sequences: list[str]) -> bool:
+    """Whether a tenth of the letters can only be amino acids. In real proteins a third are."""
+    sample = "".join(row[:: 1 + len(row) // 1000] for row in sequences).encode(errors="replace")
+    letters = sample.upper().translate(None, b"-?.X")
+    return len(letters.translate(None, _ONLY_IN_PROTEIN)) < 0.9 * len(letters)
+
+
+def _checked(name: str, sequence: str, source: str, is_protein: bool) -> bytes:
     if not sequence.isascii() and not is_text(sequence):
         raise InputError(f"{source}: sequence {name!r} {NOT_UTF8}")
     row = sequence.encode().upper().translate(_SPELLINGS)
-    strangers = row.translate(None, SYMBOLS)
+    row = row if is_protein else row.replace(b"U", b"T")
+    strangers = row.translate(None, SYMBOLS + (_ONLY_IN_PROTEIN + b"JOUZ") * is_protein)
     if not strangers:
         return row
     site = row.index(strangers[:1])
-    place = f"sequence {name!r} has {sequence[site]!r} at site {site + 1:,}"
-    amino_acids = len(strangers) - len(strangers.translate(None, b"EFILPQ"))
-    if amino_acids > 0.1 * len(row.translate(None, b"-?.X")):
-        raise InputError(f"{source}: this looks like protein ({place}); the test needs DNA")
-    raise InputError(f"{source}: {place}, which is not a DNA symbol")
+    raise InputError(
+        f"{source}: sequence {name!r} has {sequence[site]!r} at site {site + 1:,}, "
+        f"which is not a {'protein' if is_protein else 'DNA'} symbol"
+    )
 
 
 def _fill_in(characters: NDArray[np.uint8]) -> None:
@@ -145,7 +158,7 @@ def _fill_in(characters: NDArray[np.uint8]) -> None:
     one, or if the others mostly spell out their matches.
     """
     first, others = characters[0], characters[1:]
-    spelled = np.count_nonzero((others == first) & np.isin(first, list(b"ACGT")))
+    spelled = np.count_nonzero((others == first) & ~np.isin(first, list(b"NX-?")))
     dots_are_gaps = _DOT in first or spelled > np.count_nonzero(others == _DOT)
     for row in characters:
         np.copyto(row, ord("-") if dots_are_gaps else first, where=row == _DOT)

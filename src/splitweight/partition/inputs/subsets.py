@@ -55,6 +55,9 @@ def load_subsets(
     names = _names(sources)
     reading = tqdm(sources, "Reading", unit=" files", delay=2, disable=not progress, leave=False)
     alignments = list(map(_alignment, reading, names))
+    kinds = {each.is_protein: name for each, name in zip(alignments, names, strict=True)}
+    if len(kinds) > 1:
+        raise InputError(f"{kinds[True]} is protein and {kinds[False]} is DNA; give only one kind")
     own = alignments[0].definitions if len(sources) == 1 and not whole else ()
     definitions = read_definitions(partitions) if partitions else own
     not_dna = alignments[0].not_dna
@@ -145,7 +148,9 @@ def _on_all_taxa(alignments: list[Alignment]) -> tuple[tuple[str, ...], list[Bas
     parts = []
     for alignment in alignments:
         bases = np.zeros((alignment.n_sites, len(taxa)), np.uint8)
-        bases[:, [column[key(name)] for name in alignment.taxa]] = encode(alignment.characters)
+        bases[:, [column[key(name)] for name in alignment.taxa]] = encode(
+            alignment.characters, alignment.is_protein
+        )
         parts.append(bases)
     return tuple(taxa), parts
 

@@ -1,4 +1,4 @@
-"""The study of "Partitioning done wrong": how often two tests reject under four scenarios."""
+"""The study of "Partitioning done wrong": how often three tests reject under four scenarios."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -10,8 +10,10 @@ from scipy.special import bdtri, chdtrc, xlogy
 
 from splitweight.errors import InputError
 from splitweight.partition.logdet import Bases, Floats, encode, pair_tables
+from splitweight.partition.outcome import LEVEL
 from splitweight.partition.permute import permute_sites
 from splitweight.partition.strata import Permutations
+from splitweight.partition.topology.compare import compare_topologies
 from splitweight.simulate.sequences import simulate_sequences
 from splitweight.simulate.species_trees import birth_death_topology, with_uniform_lengths
 from splitweight.study.seeds import rng_for
@@ -19,7 +21,6 @@ from splitweight.trees.read import parse_trees
 from splitweight.trees.splits import find_splits
 from splitweight.trees.treeset import TreeSet
 
-LEVEL = 0.05
 EDGE_LENGTHS = 0.01, 0.1  # uniform, in substitutions a site
 CELL = ["scenario", "n_taxa", "n_sites", "test"]
 COLUMNS = ["data_set", *CELL, "p_value"]
@@ -73,7 +74,7 @@ def score_replicate(
     data_sets: int,
     permutations: int,
 ) -> Iterator[tuple]:
-    """Both tests' p-values for every data set."""
+    """Each test's p-values for every data set."""
     for data_set, n_taxa in product(range(1, data_sets + 1), taxa):
         for row in _score((seed, "partition", replicate, data_set), n_taxa, sites, permutations):
             yield data_set, *row
@@ -88,8 +89,11 @@ def _score(
         one = simulate_bases(processes["same"], n_sites, rng)
         others = {name: simulate_bases(each, n_sites, rng) for name, each in processes.items()}
         for name, other in others.items():
-            outcome = permute_sites(one, other, Permutations(permutations, rng))
+            plan = Permutations(permutations, rng)
+            outcome = permute_sites(one, other, plan)
+            topology = compare_topologies(processes[name][0].taxa, [one], [other], plan.apart())
             yield name, n_taxa, n_sites, "permutation", outcome.p_value
+            yield name, n_taxa, n_sites, "topology", topology.p_value
             yield name, n_taxa, n_sites, "likelihood_ratio", likelihood_ratio_p_value(one, other)
 
 

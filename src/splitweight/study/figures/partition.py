@@ -1,4 +1,4 @@
-"""Rejection rates of the permutation test and the likelihood ratio test."""
+"""Rejection rates of the permutation test, the test of topology and the likelihood ratio test."""
 
 import matplotlib as mpl
 import pandas as pd
@@ -14,8 +14,9 @@ _SCENARIOS = {
     "other_model": "Other substitution model",
 }
 _TESTS = {  # label, colour, marker, and a shift that keeps equal rates apart
-    "permutation": ("Permutation test", "#1f6f8b", "o", 0.97),
-    "likelihood_ratio": ("Composite likelihood ratio test (control)", "#d9822b", "s", 1.03),
+    "permutation": ("Permutation test", "#1f6f8b", "o", 0.95),
+    "topology": ("Test of topology", "#5b9a3c", "^", 1.0),
+    "likelihood_ratio": ("Composite likelihood ratio test (control)", "#d9822b", "s", 1.05),
 }
 
 
@@ -35,11 +36,12 @@ def draw(summary: pd.DataFrame) -> Figure:
         top.set_title(title)
         bottom.set_xlabel("Sites in each subset")
     counts = " to ".join(f"{n:,}" for n in summary["data_sets"].agg(["min", "max"]).unique())
-    shared_legend(figure, 2)
+    shared_legend(figure, 3)
     return captioned(
         figure,
         "How often two subsets of sites are found to differ at 0.05 (dotted), with exact 95% "
-        f"intervals; {counts} data sets a point. Only the first column is a true null.",
+        f"intervals; {counts} data sets a point. The first column is a true null; for the test "
+        "of topology, all but the third are.",
     )
 
 

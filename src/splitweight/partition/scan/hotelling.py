@@ -7,12 +7,13 @@ counts it once, which makes its peak much sharper.
 import numpy as np
 
 from splitweight.partition.logdet import Bases, Indices
+from splitweight.partition.scan.place import Place, best_place
 
 _MOST_SAMPLED = 20_000  # sites that the correlations are estimated from
 _RIDGE = 0.1
 
 
-def sharpest_cut(bases: Bases, pairs: Indices, cuts: Indices) -> int:
+def sharpest_cut(bases: Bases, pairs: Indices, cuts: Indices) -> Place:
     """The cut at which these pairs' rates of mismatch change most, by Hotelling's T^2."""
     sequences = np.ascontiguousarray(bases.T)
     one, other = np.triu_indices(len(sequences), 1)
@@ -29,8 +30,9 @@ def sharpest_cut(bases: Bases, pairs: Indices, cuts: Indices) -> int:
         changes.append(residual.cumsum()[cuts - 1] / np.sqrt(np.where(variance > 0, variance, 1)))
         samples.append(residual[:: 1 + len(bases) // _MOST_SAMPLED].copy())
     if not changes:
-        return int(cuts[len(cuts) // 2])
+        return Place(*cuts[[len(cuts) // 2, 0, -1]].tolist())
     z, sample = np.array(changes), np.array(samples)
     correlation = sample @ sample.T * len(bases) / sample.shape[1]
-    t_squared = (z * np.linalg.solve(correlation + _RIDGE * np.eye(len(z)), z)).sum(axis=0)
-    return int(cuts[t_squared.argmax()])
+    ridged = correlation + _RIDGE * np.eye(len(z))
+    t_squared = (z * np.linalg.solve(ridged, z)).sum(axis=0)
+    return best_place(cuts, t_squared, np.trace(np.linalg.solve(ridged, correlation)))

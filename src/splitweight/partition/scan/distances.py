@@ -1,4 +1,4 @@
-"""The search for a breakpoint: the best cut of an alignment, against the best of permuted ones."""
+"""The scan by distances: the best cut of an alignment, against the best of permuted ones."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from splitweight.errors import InputError
 from splitweight.partition import gaps
-from splitweight.partition.breakpoint import sharpest_cut
 from splitweight.partition.logdet import (
     Bases,
     Floats,
@@ -17,6 +16,8 @@ from splitweight.partition.logdet import (
     pair_tables,
 )
 from splitweight.partition.outcome import Outcome, both_distances
+from splitweight.partition.scan.hotelling import sharpest_cut
+from splitweight.partition.scan.place import Place
 from splitweight.partition.strata import Permutations, draws, log_arrangements
 
 MIN_SITES = 100
@@ -29,14 +30,18 @@ _MIN_MARGIN = 40  # sites; a logDet from fewer is mostly noise
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """The breakpoint, and the standardised statistic at each cut that was tried.
+    """The best cut, and the standardised statistic at each cut that was tried.
 
     A cut is given by the last site to its left, counting from 1.
     """
 
-    breakpoint: int
+    place: Place
     cuts: Indices
     scores: Floats
+
+    @property
+    def breakpoint(self) -> int:
+        return self.place.site
 
 
 def scan_sites(bases: Bases, permutations: Permutations) -> tuple[Outcome, Scan]:
@@ -58,7 +63,7 @@ def scan_sites(bases: Bases, permutations: Permutations) -> tuple[Outcome, Scan]
 
     at_best = both_distances(pair_tables(bases[: cuts[scores.argmax()]]), total)
     telling = np.argsort(-np.abs(at_best[0] - at_best[1]) * weights)[:_N_TELLING]
-    cut = sharpest_cut(as_given, telling, _around_peak(cuts, scores))
+    place = sharpest_cut(as_given, telling, _around_peak(cuts, scores))
 
     null, undefined = [], []
     for (order,) in draws(stratum, np.ones(len(sites), bool), permutations, batch=1):
@@ -68,13 +73,12 @@ def scan_sites(bases: Bases, permutations: Permutations) -> tuple[Outcome, Scan]
     outcome = Outcome(
         statistic=float(scores.max()),
         null=np.array(null),
-        distances=both_distances(pair_tables(bases[:cut]), total),
+        distances=both_distances(pair_tables(bases[: place.site]), total),
         undefined_in_null=float(np.mean(undefined)),
         bases_set_aside=1 - np.count_nonzero(bases) / np.count_nonzero(as_given),
-        log_arrangements=log_arrangements(stratum, sites < cut),
+        log_arrangements=log_arrangements(stratum, sites < place.site),
     )
-    # Sites without data may lie at the cut: take their middle.
-    return outcome, Scan(int(kept[cut - 1] + 1 + kept[cut]) // 2, kept[cuts - 1] + 1, scores)
+    return outcome, Scan(place.among(kept), kept[cuts - 1] + 1, scores)
 
 
 def _around_peak(cuts: Indices, scores: Floats) -> Indices:

@@ -1,0 +1,1 @@
+"""The search for breakpoints along one alignment, by distances and by quartets."""
