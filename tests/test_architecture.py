@@ -73,7 +73,7 @@ def test_imports_are_of_the_kind_that_fingerprints_follow():
 def test_the_api_and_the_docs_have_the_declared_options(function, options):
     parameters = inspect.signature(getattr(splitweight, function)).parameters
     defaults = {name: each.default for name, each in list(parameters.items())[1:-1]}
-    for data in "outgroup", "loci", "species":  # inputs, and no options of the method
+    for data in "outgroup", "loci", "species", "threads":  # no options of the method
         assert not defaults.pop(data, None)
     assert defaults == {name: None if v == {} else v for name, v in asdict(options()).items()}
     manual = (ROOT / "docs/clustering.md").read_text()

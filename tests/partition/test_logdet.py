@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from splitweight.partition.counting import count_subsets, laid_out
 from splitweight.partition.inputs.alignment import Alignment
 from splitweight.partition.logdet import (
     columns_of,
@@ -66,3 +67,17 @@ def test_cut_scores_follow_the_definition():
     scores, undefined = cut_scores(columns_of(bases), np.arange(600), cuts, total, weights)
     assert scores == pytest.approx(expected)
     assert undefined == 4 / 20
+
+
+def test_masked_and_gathered_sites_give_the_same_tables():
+    rng = np.random.default_rng(0)
+    # Runs of one, two and four bases, with gaps.
+    pairs = rng.choice(np.uint8([1, 2, 4, 8]), (30_000, 2), p=[0.7, 0.1, 0.1, 0.1])
+    bases = np.take_along_axis(pairs, rng.integers(2, size=(30_000, 9)), axis=1)
+    bases *= rng.random(bases.shape) > 0.2
+    subsets = np.array([rng.choice(30_000, 9000, replace=False) for _ in range(2)])
+    found = count_subsets(laid_out(columns_of(bases)), subsets)
+    for sites, tables in zip(subsets, found, strict=True):
+        assert (tables == pair_tables(bases[sites])).all()
+        one, other = (bases[sites, taxon, None] == [1, 2, 4, 8] for taxon in (7, 8))
+        assert tables[-1].tolist() == (one.T.astype(int) @ other).ravel().tolist()

@@ -10,7 +10,7 @@ from splitweight.errors import InputError
 from splitweight.partition.inputs.alignment import Alignment, parse_alignment, read_alignment
 from splitweight.partition.logdet import encode
 from splitweight.partition.strata import Permutations
-from splitweight.partition.topology.change import g_statistic, largest_changes
+from splitweight.partition.topology.change import g_statistic, span_changes
 from splitweight.partition.topology.compare import compare_topologies
 from splitweight.partition.topology.patterns import coincidences, count_patterns
 from splitweight.partition.topology.support import TRUST, site_support
@@ -52,14 +52,13 @@ def test_patterns_are_counted_as_defined():
 
 def test_the_change_is_scipys_g_statistic():
     votes = np.random.default_rng(1).integers(1, 30, (6, 4, 2), dtype=np.int32)
-    order = np.array([[3, 0, 5, 1, 2, 4]])
-    inside, outside = votes[[0, 5]].sum(axis=0), votes[[3, 1, 2, 4]].sum(axis=0)
+    inside, outside = votes[1:3].sum(axis=0), votes[[0, 3, 4, 5]].sum(axis=0)
     expected = [
         chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic
         for table in zip(inside, outside, strict=True)
     ]
     assert g_statistic(inside, outside) == pytest.approx(expected)
-    assert largest_changes(votes, np.array([[1, 3]]), order)[0, 0] == pytest.approx(max(expected))
+    assert span_changes(votes, np.array([[1, 3]]))[0] == pytest.approx(max(expected))
 
 
 def test_a_third_of_the_coincidences_are_homoplasy_on_a_star():

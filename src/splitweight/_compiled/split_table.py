@@ -27,7 +27,7 @@ def new_table(n_splits: int) -> Table:
 
 
 @kernel(inline="always")
-def place_of(table: Table, sides: Bits, row: int) -> int:
+def place_of(table: Table, sides: Bits, row: int | np.uint32) -> int:
     """Where the table has, or would have, this row. Whole sides are compared, never hashes."""
     code = np.uint64(0)
     for word in range(sides.shape[1]):
@@ -35,11 +35,11 @@ def place_of(table: Table, sides: Bits, row: int) -> int:
         code ^= code >> np.uint64(32)
     code *= np.uint64(0x9E3779B97F4A7C15)
     place = np.int64(code >> np.uint64(32)) & (len(table) - 1)
-    while table[place] >= 0:
-        difference = np.uint64(0)
+    while True:
+        # A free place is compared too, with the last row: a hit is harder to predict than a clash.
+        held, difference = table[np.uint64(place)], np.uint64(0)
         for word in range(sides.shape[1]):
-            difference |= sides[table[place], word] ^ sides[row, word]
-        if difference == 0:
-            break
+            difference |= sides[held, word] ^ sides[row, word]
+        if min(difference, np.uint64(held + 1)) == 0:
+            return place  # type: ignore[return-value]
         place = (place + 1) & (len(table) - 1)
-    return place  # type: ignore[return-value]

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from splitweight._compiled.threads import in_order
 from splitweight.analysis.clusters.assign import Assigned
 from splitweight.analysis.clusters.fit import fit
 from splitweight.analysis.linalg import Floats, Labels, top_eigenvectors
@@ -49,9 +50,13 @@ def describe(
     again = partial(fit, space, k=labels.max() + 1, options=options, rng=rng)
     firmness, stability = _resample(space, labels, again, rng, tick)
     splits = prepared.all_splits if prepared.n_draws == 1 else find_splits(prepared.all_draws)
+    groups = [_contrasted(cluster, labels, prepared, rng) for cluster in range(len(stability))]
     clusters = []
-    for cluster, stable in enumerate(stability.tolist()):
-        clusters.append(_cluster(cluster, labels, splits, prepared, stable, rng))
+    for cluster in in_order(
+        lambda i: _cluster(i, labels, splits, prepared, float(stability[i]), groups[i]),
+        range(len(stability)),
+    ):
+        clusters.append(cluster)
         tick()
     is_usable = ~np.isin(np.arange(len(labels)), list(prepared.unusable))
     return Described(tuple(clusters), firmness, _map(space, is_usable, rng))
@@ -89,22 +94,26 @@ def _resample(
     return np.where(inside, stays / RESAMPLINGS, np.nan), overlap / RESAMPLINGS
 
 
+def _contrasted(
+    cluster: int, labels: Labels, prepared: Prepared, rng: np.random.Generator
+) -> list[Indices]:
+    """Some trees of a cluster, and some of the others."""
+    sides = labels == cluster, (labels >= 0) & (labels != cluster)
+    return [prepared.draws_of(sample(np.flatnonzero(s), MAX_CONTRASTED_TREES, rng)) for s in sides]
+
+
 def _cluster(
     cluster: int,
     labels: Labels,
     splits: Splits,
     prepared: Prepared,
     stability: float,
-    rng: np.random.Generator,
+    groups: list[Indices],
 ) -> Cluster:
     """One cluster's consensus, mean, medoid and distinguishing splits."""
     members = np.flatnonzero(labels == cluster)
     tree = consensus(replace(splits, weights=splits.weights[prepared.draws_of(members)]))
-    others = np.flatnonzero((labels >= 0) & (labels != cluster))
-    groups = [
-        prepared.draws_of(sample(group, MAX_CONTRASTED_TREES, rng)) for group in (members, others)
-    ]
-    apart = _distinguishing(tree, splits, groups) if len(others) else ()
+    apart = _distinguishing(tree, splits, groups) if len(groups[1]) else ()
     medoid, mean = (
         _medoid(prepared.states, members),
         mean_and_variance(tree, prepared.all_draws, prepared.draws_of(members)),

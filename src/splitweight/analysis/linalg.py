@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, eigsh
 
+from splitweight._compiled.threads import in_order
+
 Labels = NDArray[np.intp]  # from 0; -1 for a row in no cluster
 Floats = NDArray[np.floating[Any]]
 
@@ -23,7 +25,8 @@ def centroids(rows: csr_array, labels: Labels) -> Floats:
 def nearest(blocks: Iterable[csr_array], centers: Floats) -> Labels:
     """The closest centre to each row of the blocks."""
     norms, columns = (centers**2).sum(axis=1), np.ascontiguousarray(centers.T)
-    return np.concatenate([(norms - 2 * (rows @ columns)).argmin(axis=1) for rows in blocks])
+    found = in_order(lambda rows: (norms - 2 * (rows @ columns)).argmin(axis=1), blocks)
+    return np.concatenate([*found])
 
 
 def by_size(labels: NDArray[np.integer]) -> Labels:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from splitweight._compiled.threads import using_threads
 from splitweight.analysis.clusters.assign import assign
 from splitweight.analysis.describe import describe
 from splitweight.analysis.linalg import Labels
@@ -40,6 +41,7 @@ def cluster_trees(
     loci: Table | None = None,
     species: SpeciesMap | None = None,
     seed: int = Options.seed,
+    threads: int | None = None,
     progress: bool = False,
 ) -> ClusterResult:
     """Find how many histories gene trees hold, which tree follows which, and what moved where.
@@ -63,6 +65,7 @@ def cluster_trees(
         matched by name, or else by order, and may give chromosome, start and end.
     species : each tip's species or population, as a file of two columns or a mapping
     seed : the same seed gives the same result
+    threads : by default, the cores that are free to use. The result does not depend on it.
     progress : show progress on standard error
 
     Examples
@@ -79,9 +82,8 @@ def cluster_trees(
     names = np.array(grouping.names if grouping else trees.taxa, dtype=object)
     root = _root(trees, grouping, [outgroup] if isinstance(outgroup, str) else outgroup)
     shape = "{desc}: step {n} [{elapsed}]"
-    with tqdm(
-        desc="Embedding", bar_format=shape, delay=2, leave=False, disable=not progress
-    ) as bar:
+    bar = tqdm(desc="Embedding", bar_format=shape, delay=2, leave=False, disable=not progress)
+    with bar, using_threads(threads):
         prepared = prepare(trees, options, rng, grouping, table.order(len(trees)))
         screened = screen(prepared, options, rng)
         placed = place(prepared, screened, options, rng)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from splitweight.clusterers.kmeans.yinyang import Starts, kmeans
+from splitweight.clusterers.kmeans.yinyang import MAX_ITER, Starts, kmeans
 from splitweight.clusterers.methods import DEFAULT_SCALING
 from splitweight.embed.scaling import scale
 
@@ -12,7 +12,9 @@ MAX_LONE_SHARE = 0.01
 QUARTET_EDGES = 5
 
 
-def recommended(weights: csr_array, k: int, *, rng: np.random.Generator) -> Starts:
+def recommended(
+    weights: csr_array, k: int, *, rng: np.random.Generator, max_iter: int = MAX_ITER
+) -> Starts:
     """K-means on the fourth root of each edge's share of its tree's length.
 
     Shares remove a locus's rate, and the root keeps one long edge from outweighing the topology.
@@ -22,7 +24,7 @@ def recommended(weights: csr_array, k: int, *, rng: np.random.Generator) -> Star
     rows = scale(weights, DEFAULT_SCALING)
     if np.diff(rows.indptr).max() <= QUARTET_EDGES:
         rows.data **= 2
-    return kmeans(without_lone_columns(rows), k, n_init=STARTS, rng=rng)
+    return kmeans(without_lone_columns(rows), k, n_init=STARTS, rng=rng, max_iter=max_iter)
 
 
 def without_lone_columns(rows: csr_array) -> csr_array:

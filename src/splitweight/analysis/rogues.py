@@ -55,10 +55,11 @@ def find_rogues(
     np.fill_diagonal(likeness, -np.inf)
     other = np.zeros(len(tips), np.intp)
     n_like = max(3, round(_LIKE_SHARE * len(some)))
-    for each in range(n_taxa):
-        part, draws = corners(states[:, (quartets == each).any(axis=1)]), taxon == each
+    with_each = _places(quartets.ravel(), n_taxa)
+    for each, draws in enumerate(_places(taxon, n_taxa)):
+        part = corners(states[:, with_each[each] // 4])
         like = np.argpartition(likeness - part @ part.T, -n_like)
-        other[draws] = like[own[draws], -1 - rng.integers(n_like, size=draws.sum())]
+        other[draws] = like[own[draws], -1 - rng.integers(n_like, size=len(draws))]
     there = resolve_each(some, other, beside) * (resolve_each(some, own, beside) == 1)
     known = np.bincount(taxon, there > 0, n_taxa)
     # The share of draws in which each taxon keeps its neighbour, less chance.
@@ -69,9 +70,17 @@ def find_rogues(
     is_known = known * len(some) / _DRAWS * usual**2 >= _ENOUGH_TREES
     is_rogue = is_known & (instability > ROGUE_INSTABILITY)
     for each in np.flatnonzero(is_rogue).tolist():
-        left_over = _left_over(states[:, (quartets == each).any(axis=1)])
+        left_over = _left_over(states[:, with_each[each] // 4])
         is_rogue[each] = instability[each] + left_over > _PAST_TWO_PLACES
     return Rogues(instability, is_rogue)
+
+
+def _places(taxa: NDArray[np.int32], n_taxa: int) -> list[Indices]:
+    """Where each taxon is, in order."""
+    order = np.argsort(
+        taxa.astype(np.min_scalar_type(n_taxa)), kind="stable"
+    )  # short keys sort fast
+    return np.split(order, np.bincount(taxa, minlength=n_taxa).cumsum()[:-1])
 
 
 def _left_over(states: States) -> float:

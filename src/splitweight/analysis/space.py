@@ -16,7 +16,7 @@ from splitweight.analysis.linalg import (
 )
 from splitweight.analysis.recommended import STARTS, recommended, without_lone_columns
 from splitweight.analysis.sampling import Indices, sample
-from splitweight.clusterers.kmeans.yinyang import kmeans
+from splitweight.clusterers.kmeans.yinyang import MAX_ITER, kmeans
 from splitweight.embed.scaling import scale, without_empty_columns
 from splitweight.trees.quartet_sampling import USUAL_QUARTETS
 from splitweight.trees.quartets import States, agreements, blocks, deviations, mean_corners
@@ -47,12 +47,15 @@ class Space:
         """The rows of some core trees."""
         return self.core_rows[np.searchsorted(self.core, trees)]
 
-    def divide(self, trees: Indices, k: int, rng: np.random.Generator) -> Labels:
+    def divide(
+        self, trees: Indices, k: int, rng: np.random.Generator, max_iter: int = MAX_ITER
+    ) -> Labels:
         """Clusters of some core trees by the recommended method."""
         if self.weights is None:
-            starts = kmeans(self.rows(trees), k, n_init=STARTS, rng=rng)
+            starts = kmeans(self.rows(trees), k, n_init=STARTS, rng=rng, max_iter=max_iter)
         else:
-            starts = recommended(without_empty_columns(self.weights[trees]), k, rng=rng)
+            weights = without_empty_columns(self.weights[trees])
+            starts = recommended(weights, k, rng=rng, max_iter=max_iter)
         return by_size(starts.labels[starts.best])
 
     def polish(self, trees: Indices, labels: Labels) -> Labels:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from splitweight.analysis.options import Options
-from splitweight.cli.options import options_of, trees_argument
+from splitweight.cli.options import options_of, threads_option, trees_argument
 from splitweight.report.contents import PAGE
 from splitweight.report.run import cluster_files
 from splitweight.trees.options import ReadOptions
@@ -40,6 +40,7 @@ from splitweight.trees.options import ReadOptions
     metavar="FILE",
     help="Two columns: a tip, and its species. Histories are then among the species.",
 )
+@threads_option
 @options_of(Options)
 @options_of(ReadOptions)
 def command(

@@ -21,6 +21,13 @@ trees_argument = click.argument(
     "sources", metavar="TREES...", nargs=-1, required=True, type=click.Path()
 )
 
+threads_option = click.option(
+    "--threads",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="By default, the cores that are free to use. The result does not depend on it.",
+)
+
 
 def options_of(declaring: type[Checked]) -> Decorator:
     """Give a command an option for each field."""

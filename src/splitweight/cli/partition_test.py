@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from splitweight.cli.options import threads_option
 from splitweight.errors import InputError
 from splitweight.io.output import protect_inputs
 from splitweight.trees.options import listed_taxa, taxa_file
@@ -29,6 +30,7 @@ _PICTURES = (".pdf", ".png", ".svg")
 )
 @click.option("--plot", type=_FILE, help="Draw the null distribution, with heatmap or scan, here.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@threads_option
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
 def command(
     alignments: tuple[Path, ...],
@@ -42,6 +44,7 @@ def command(
     top: int,
     plot: Path | None,
     as_json: bool,
+    threads: int | None,
     quiet: bool,
 ) -> None:
     """Test whether parts of an alignment share one tree, without building trees.
@@ -72,6 +75,7 @@ def command(
         scan=scan,
         permutations=permutations,
         seed=seed,
+        threads=threads,
         progress=not quiet,
     )
     if as_json:

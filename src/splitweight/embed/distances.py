@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from tqdm import tqdm
 
 from splitweight._compiled.split_table import Bits, as_bits
+from splitweight._compiled.threads import in_order, using_threads
 from splitweight.embed.information_distance import fill_information
 from splitweight.embed.limits import require_room
 from splitweight.embed.pairs import Columns, Rows, fill_same_taxa, fill_shared_taxa
@@ -27,7 +28,12 @@ _FREQUENT = 1 / 12  # a split in this share of trees is quicker to compare as a 
 
 
 def tree_distances(
-    trees: Trees, metric: str = "rf", *, normalise: bool = False, progress: bool = False
+    trees: Trees,
+    metric: str = "rf",
+    *,
+    normalise: bool = False,
+    threads: int | None = None,
+    progress: bool = False,
 ) -> NDArray:
     """The square matrix of distances between trees, taken as unrooted.
 
@@ -46,6 +52,7 @@ def tree_distances(
         2020). All but "rf" are float64.
     normalise : divide by the most that it could be on the shared taxa, so that it is 0 to 1: by
         the number of quartets, or by both trees' splits, lengths or entropy
+    threads : by default, the cores that are free to use. The result does not depend on it.
     progress : show a bar on standard error if the work takes long
 
     Examples
@@ -66,10 +73,15 @@ def tree_distances(
     fill = (_by_edge if by_edge else _by_pair)(trees, metric, normalise, taxa, group, distances)
     pairs = {"total": n * (n + 1) // 2, "unit": " pairs", "unit_scale": True}
     step = _ROWS_AT_ONCE if by_edge else 1
-    with tqdm(desc="Distances", delay=2, leave=False, disable=not progress, **pairs) as bar:
-        for start in range(0, n, step):
-            fill(start, stop := min(start + step, n))
-            bar.update(sum(range(n - stop + 1, n - start + 1)))
+
+    def fill_from(start: int) -> int:
+        fill(start, stop := min(start + step, n))
+        return sum(range(n - stop + 1, n - start + 1))
+
+    bar = tqdm(desc="Distances", delay=2, leave=False, disable=not progress, **pairs)
+    with bar, using_threads(threads):
+        for n_pairs in in_order(fill_from, range(0, n, step)):
+            bar.update(n_pairs)
     if len(np.unique(group[given := group >= 0])) > 1:
         note("the trees differ in their taxa; each pair is compared on the taxa that it shares")
         if n_undefined := sum(np.isnan(distances[i, given]).sum() for i in np.flatnonzero(given)):
@@ -84,7 +96,8 @@ def _by_edge(
     splits = find_splits(trees)
     if metric != "rf" and (missing := missing_lengths(trees, splits)):
         raise InputError(f"{metric} needs edge lengths, but {missing}; rf needs none")
-    every_edge, is_mixed = _rows(splits.weights, np.float64), len(np.unique(group)) > 1
+    sides = splits.sides[splits.sizes() > 1] if metric == "rf" else splits.sides
+    is_mixed = len(np.unique(group)) > 1
     rows, columns = _by_row_and_column(splits, metric, out.dtype)
 
     def fill(start: int, stop: int) -> None:
@@ -95,9 +108,7 @@ def _by_edge(
             out[start:, start:stop] = out[start:stop, start:].T
         if is_mixed:
             which = METRICS.index(metric)
-            fill_shared_taxa(
-                out, start, stop, every_edge, splits.sides, taxa, group, which, normalise
-            )
+            fill_shared_taxa(out, start, stop, rows, sides, taxa, group, which, normalise)
 
     return fill
 

@@ -115,8 +115,7 @@ def _pruned_splits(
     """Keep a tree's different inner splits on the shared taxa, and count them."""
     count = 0
     for entry in range(inner.starts[tree], inner.starts[tree + 1]):
-        prune(sides, inner.indices[entry], shared, lead, kept, count)
-        is_new = 1 < _size(kept, count) < n - 1
+        is_new = 1 < prune(sides, inner.indices[entry], shared, lead, kept, count) < n - 1
         for earlier in range(count if is_new else 0):
             difference = np.uint64(0)
             for word in range(len(shared)):

@@ -1,13 +1,13 @@
 """The compiled loops over pairs of trees."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from splitweight._compiled.jit import inner_kernel, kernel
 from splitweight._compiled.simd import count_bits
-from splitweight._compiled.split_table import Bits, new_table, place_of
+from splitweight._compiled.split_table import Bits, Table, new_table, place_of
 
 RF, WRF, KF = range(3)
 
@@ -142,58 +142,77 @@ def fill_shared_taxa(
     normalise: bool,
 ) -> None:
     """Distances from trees `start:stop` to later ones of other groups, on their shared taxa."""
-    n_words = sides.shape[1]
     most = 2 * np.int64(np.diff(rows.starts).max()) + 1
-    table, places = new_table(2 * most), np.empty(most, np.int64)
-    pruned, shared = np.empty((most, n_words), np.uint64), np.empty(n_words, np.uint64)
-    weights = np.empty((most, 2))
+    scratch = new_table(16 * most), np.empty(most, np.uint64), np.zeros((most, 2))
+    pruned, shared = np.zeros((most, sides.shape[1]), np.uint64), np.empty_like(taxa[0])
     for i in range(start, stop):
         for j in range(i + 1, len(out)):
             if group[i] == group[j]:
                 continue
             n_shared = lead = 0
-            for word in range(n_words):
+            for word in range(len(shared)):
                 shared[word] = bits = taxa[i, word] & taxa[j, word]
                 lead = word if bits else lead
                 n_shared += count_bits(bits)
-            if n_shared < (4 if metric == RF else 2):
-                out[i, j] = out[j, i] = np.nan
-                continue
-
-            n_splits = 0
-            for tree, owner in ((i, 0), (j, 1)):
-                for entry in range(rows.starts[tree], rows.starts[tree + 1]):
-                    if not prune(sides, rows.indices[entry], shared, lead, pruned, n_splits):
-                        continue
-                    place = place_of(table, pruned, n_splits)
-                    if table[place] < 0:
-                        table[place], places[n_splits] = n_splits, place
-                        weights[n_splits, 0] = weights[n_splits, 1] = 0.0
-                        n_splits += 1
-                    before = weights[table[place], owner]
-                    weights[table[place], owner] = (
-                        1 if metric == RF else before + rows.values[entry]
-                    )
-            total, both = 0.0, -2.0 * n_shared * (metric == RF)  # without the edges to tips
-            for split in range(n_splits):
-                table[places[split]] = -1
-                a, b = weights[split, 0], weights[split, 1]
-                total += (a - b) ** 2 if metric == KF else abs(a - b)
-                both += a * a + b * b if metric == KF else a + b
+            total, both = np.nan, 0.0
+            if n_shared >= (4 if metric == RF else 2):
+                # The same call twice: knowing that there is one word, the compiler drops the loops.
+                if pruned.shape[1] == 1:
+                    total, both = _compare(rows, i, j, sides, shared, 0, pruned, scratch, metric)
+                else:
+                    total, both = _compare(rows, i, j, sides, shared, lead, pruned, scratch, metric)
             total /= both if normalise and both > 0 else 1
             out[i, j] = out[j, i] = np.sqrt(total) if metric == KF else total
 
 
 @inner_kernel
-def prune(sides: Bits, split: int, shared: Bits, lead: int, pruned: Bits, row: int) -> bool:
-    """Put a split, on the shared taxa, in a row of `pruned`. Gives whether a taxon is left.
+def _compare(
+    rows: Rows,
+    i: int,
+    j: int,
+    sides: Bits,
+    shared: Bits,
+    lead: int,
+    pruned: Bits,
+    scratch: tuple[Table, NDArray[np.uint64], NDArray[np.float64]],
+    metric: int,
+) -> tuple[float, float]:
+    """Two trees' difference on the shared taxa, and the most that it could be.
+
+    Whether a split is new cannot be predicted, so nothing branches on it.
+    """
+    (table, places, weights), n_shared, row = scratch, 0, np.uint32(0)
+    for word in range(pruned.shape[1]):
+        n_shared += count_bits(shared[word])
+    least = 2 if metric == RF else 1
+    for owner in range(2):
+        tree = j if owner else i
+        for entry in range(rows.starts[tree], rows.starts[tree + 1]):
+            size = prune(sides, rows.indices[entry], shared, lead, pruned, row)
+            places[row] = place = np.uint64(place_of(table, pruned, row))
+            table[place] = first = min(np.uint32(table[place]), row)
+            weights[first, owner] += rows.values[entry] * (min(size, n_shared - size) >= least)
+            row = np.uint32(row + 1)
+    total = both = 0.0
+    for split in range(row):
+        a, b = weights[split, 0], weights[split, 1]
+        table[places[split]], weights[split, 0], weights[split, 1] = -1, 0.0, 0.0
+        if metric == RF:
+            a, b = min(a, 1.0), min(b, 1.0)
+        total += (a - b) ** 2 if metric == KF else abs(a - b)
+        both += a * a + b * b if metric == KF else a + b
+    return total, both
+
+
+@inner_kernel
+def prune(sides: Bits, split: int, shared: Bits, lead: int, pruned: Bits, row: Any) -> int:
+    """Put a split, on the shared taxa, in a row of `pruned`. Gives the size of its side.
 
     The side is the one without a fixed taxon of the word `lead`.
     """
     fixed = shared[lead] & (~shared[lead] + np.uint64(1))
-    flip = ~np.uint64(0) if sides[split, lead] & fixed else np.uint64(0)
-    any_taxon = np.uint64(0)
-    for word in range(len(shared)):
+    flip, size = -np.uint64(sides[split, lead] & fixed != 0), 0
+    for word in range(pruned.shape[1]):
         pruned[row, word] = (sides[split, word] ^ flip) & shared[word]
-        any_taxon |= pruned[row, word]
-    return any_taxon != 0
+        size += count_bits(pruned[row, word])
+    return size

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
 from splitweight._compiled.jit import inner_kernel, kernel
+from splitweight._compiled.threads import in_order
 from splitweight.io.decimals import spell_numbers
 from splitweight.io.tables import text_cell
 from splitweight.io.tokens import NEWLINE, Text
@@ -40,16 +41,23 @@ def wide_table(
     ) + b"\n"
     width = len(columns)
     step = max(1, _CELLS_AT_ONCE // max(width, 1))
-    for start in range(0, len(rows), step):
+
+    def lines(start: int) -> list[bytes]:
         chosen = rows[start : start + step]
         block = matrix[chosen].toarray() if issparse(matrix) else matrix[chosen]  # type: ignore[union-attr]
         text, starts = spell_numbers(block.take(columns, axis=1).astype(np.float64).ravel())
-        for i, name in enumerate(_cells(names[row] for row in chosen)):
-            line = (
-                name.encode(errors="backslashreplace")
-                + text[starts[i * width] : starts[(i + 1) * width]].tobytes()
+        return [
+            name.encode(errors="backslashreplace") + text[first:last].tobytes()
+            for name, first, last in zip(
+                _cells(names[row] for row in chosen),
+                starts[np.arange(len(chosen)) * width],
+                starts[np.arange(1, len(chosen) + 1) * width],
+                strict=True,
             )
-            yield line[:-1] + b"\n"
+        ]
+
+    for block in in_order(lines, range(0, len(rows), step)):
+        yield from (line[:-1] + b"\n" for line in block)
 
 
 def spell_words(words: Iterable[str]) -> Spelled:

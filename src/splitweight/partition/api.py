@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from splitweight._compiled.threads import using_threads
 from splitweight.errors import InputError, note
 from splitweight.io.text import PathLike
 from splitweight.io.words import listed
@@ -34,6 +35,7 @@ def partition_test(
     scan: bool = False,
     permutations: int = 999,
     seed: int | None = 1,
+    threads: int | None = None,
     progress: bool = False,
 ) -> PartitionTest:
     """Test whether subsets of sites share one tree: with its edge lengths, and without.
@@ -56,6 +58,7 @@ def partition_test(
     scan : search one alignment for breakpoints
     permutations : the smallest possible p-value is 1 / (permutations + 1)
     seed : None draws one, which the result records
+    threads : by default, the cores that are free to use. The result does not depend on it.
     progress : show a bar on standard error during a long run
 
     Examples
@@ -86,7 +89,8 @@ def partition_test(
 
     pairs = list(combinations(data.loci, 2))
     total = permutations * len(pairs) or None  # a scan goes on while it finds breakpoints
-    with tqdm(total=total, desc="Permuting", delay=1, mininterval=0.5, disable=not progress) as bar:
+    bar = tqdm(total=total, desc="Permuting", delay=1, mininterval=0.5, disable=not progress)
+    with bar, using_threads(threads):
         plan = Permutations(permutations, np.random.default_rng(seed), bar.update)
         if scan:
             comparison, found, breakpoints = _scan(data, plan)

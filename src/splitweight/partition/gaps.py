@@ -26,8 +26,10 @@ def gap_patterns(bases: Bases) -> Indices:
     if bases.all():
         return np.zeros(len(bases), np.int64)
     present = bases != 0
-    most_divided = np.argsort(np.abs(present.mean(axis=0) - 0.5), kind="stable")
-    packed = np.ascontiguousarray(np.packbits(present[:, most_divided], axis=1))
+    most_divided = np.argsort(
+        np.abs(present.sum(axis=0, dtype=np.int32) / len(bases) - 0.5), kind="stable"
+    )
+    packed = np.ascontiguousarray(np.packbits(present.take(most_divided, axis=1), axis=1))
     return np.unique(packed.view(f"S{packed.shape[1]}").ravel(), return_inverse=True)[1]
 
 

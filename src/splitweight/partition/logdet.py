@@ -3,13 +3,11 @@
 Pairs are ordered as by `np.triu_indices`.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from splitweight._compiled.jit import inner_kernel, kernel
-from splitweight.partition.counting import add_sites, scratch_bits
+from splitweight.partition.counting import Columns, add_sites, scratch_bits
 
 Bases = NDArray[np.uint8]
 """Sites by taxa: 1, 2, 4 and 8 for A, C, G and T, and 0 for anything else. An amino acid has its
@@ -19,17 +17,6 @@ Indices = NDArray[np.int64]
 
 # Susko and Roger's (2007) four groups. A logDet of all twenty would need thousands of sites.
 _GROUPS = "AGNPST", "CHWY", "DEKQR", "FILMV"
-
-
-class Columns(NamedTuple):
-    """Bases, eight taxa to a word."""
-
-    words: NDArray[np.uint64]
-    n_taxa: int
-
-    @property
-    def n_pairs(self) -> int:
-        return self.n_taxa * (self.n_taxa - 1) // 2
 
 
 def encode(characters: NDArray[np.uint8], is_protein: bool = False) -> Bases:
@@ -45,7 +32,7 @@ def columns_of(bases: Bases) -> Columns:
     n_sites, n_taxa = bases.shape
     padded = np.zeros((n_sites, -(-n_taxa // 8) * 8), np.uint8)
     padded[:, :n_taxa] = bases
-    return Columns(padded.view(np.uint64), n_taxa)
+    return Columns(padded.view(np.uint64), np.bitwise_or.reduce(padded, axis=1) & 15, n_taxa)
 
 
 def pair_tables(bases: Bases) -> Floats:
@@ -70,11 +57,9 @@ def count_tables(columns: Columns, sites: Indices, offsets: Indices) -> Floats:
     """Runs by pairs by 16 counts, where run i is `sites[offsets[i]:offsets[i + 1]]`."""
     n_pairs = columns.n_taxa * (columns.n_taxa - 1) // 2
     tables = np.zeros((len(offsets) - 1, n_pairs, 16))
-    bits = scratch_bits(columns.words)
+    bits = scratch_bits(columns.words, 1)[0]
     for run in range(len(tables)):
-        add_sites(
-            columns.words, columns.n_taxa, sites[offsets[run] : offsets[run + 1]], bits, tables[run]
-        )
+        add_sites(columns, sites[offsets[run] : offsets[run + 1]], bits, tables[run])
     return tables
 
 
@@ -88,12 +73,12 @@ def cut_scores(
     over all cuts, that lack a logDet on either side and so add nothing.
     """
     scores = np.zeros(len(cuts))
-    bits = scratch_bits(columns.words)
+    bits = scratch_bits(columns.words, 1)[0]
     left = np.zeros_like(total)
     right = np.empty((1, 16))
     start = undefined = 0
     for i, cut in enumerate(cuts):
-        add_sites(columns.words, columns.n_taxa, sites[start:cut], bits, left)
+        add_sites(columns, sites[start:cut], bits, left)
         start = cut
         for pair in range(len(total)):
             for cell in range(16):

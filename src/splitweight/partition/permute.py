@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from splitweight._compiled.threads import in_order
 from splitweight.partition import gaps
+from splitweight.partition.counting import count_subsets, laid_out
 from splitweight.partition.logdet import (
     Bases,
     Floats,
@@ -18,6 +20,7 @@ from splitweight.partition.outcome import Outcome, both_distances, summed_differ
 from splitweight.partition.strata import Permutations, draws, log_arrangements
 from splitweight.trees.treeset import offsets_of
 
+_WORTH_LAYING_OUT = 8  # all sites, for a subset of more than one in so many
 _CACHED_NUMBERS = 2**16  # in a batch of site permutations
 _HELD_NUMBERS = 2**24  # in the tables of a batch of loci, or of their permutations
 
@@ -33,11 +36,15 @@ def permute_sites(one: Bases, other: Bases, permutations: Permutations) -> Outco
     smaller = first if len(one) <= len(other) else ~first
     columns, size = columns_of(bases), min(len(one), len(other))
 
+    laid = laid_out(columns) if size * _WORTH_LAYING_OUT > len(bases) else None
+
+    def tables(sites: Indices) -> Floats:
+        if laid:
+            return count_subsets(laid, sites)
+        return count_tables(columns, sites.ravel(), size * np.arange(len(sites) + 1))
+
     batch = _CACHED_NUMBERS // (size + 16 * columns.n_pairs)
-    permuted = (
-        count_tables(columns, sites.ravel(), size * np.arange(len(sites) + 1))
-        for sites in draws(stratum, smaller, permutations, batch)
-    )
+    permuted = in_order(tables, draws(stratum, smaller, permutations, batch))
     return _outcome(bases, len(one), n_bases, permuted, log_arrangements(stratum, first))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
+from splitweight._compiled.threads import for_each, using_threads
 from splitweight.analysis.result import ClusterResult
 from splitweight.io.folder import checksum
 from splitweight.io.output import write_bytes, write_lines
@@ -33,6 +34,7 @@ def write_results(
     outgroup: str | Sequence[str] = (),
     inputs: Sequence[PathLike] = (),
     options: dict[str, Any] | None = None,
+    threads: int | None = None,
     progress: bool = False,
 ) -> dict[str, Any]:
     """Write the tables, trees, figures, report.html and run.json, and give the run's record.
@@ -43,6 +45,7 @@ def write_results(
     outgroup : the taxon or taxa on which to root the trees; by default that of `cluster_trees`
     inputs : the files that were read, to be recorded with their checksums
     options : further options to record, such as those of `read_trees`
+    threads : as for `cluster_trees`
     """
     target, paths = results_folder(Path(folder)), [Path(path) for path in inputs]
     outgroup = [outgroup] if isinstance(outgroup, str) else list(outgroup)
@@ -59,13 +62,19 @@ def write_results(
     ]
     run = _record(result, paths, options, notes)
     views = cluster_views(result, outgroup or (basal_taxa(history.tree) if result.moves else ()))
-    with target.filling(run) as scratch:
-        write_tables(result, scratch)
+
+    def write_trees() -> None:
         write_tree_files(result, scratch, outgroup=outgroup, progress=progress)
         write_lines([network], scratch / "network.nwk")
+
+    def write_the_rest() -> None:
+        write_tables(result, scratch)
         _write_figures(result, views, history, scratch / "figures")
         page = render_report(result, views, history, outgroup=outgroup, run=run)
         write_bytes([page.encode(errors="replace")], scratch / PAGE)
+
+    with target.filling(run) as scratch, using_threads(threads):
+        for_each(lambda write: write(), [write_trees, write_the_rest])
     return run
 
 

@@ -20,7 +20,7 @@ def cluster_files(
 ) -> str:
     """Read, cluster and write, having checked all that can be checked first. Gives the answer.
 
-    `given` has any of `ReadOptions`, `Options` and `TABLES`.
+    `given` has any of `ReadOptions`, `Options`, `TABLES` and `threads`.
     """
     reading = ReadOptions(**{name: given[name] for name in ReadOptions.declared() & given.keys()})
     options = Options(**{name: given[name] for name in Options.declared() & given.keys()})
@@ -49,12 +49,13 @@ def cluster_files(
 
     from splitweight.analysis.pipeline import cluster_trees
 
-    result = cluster_trees(trees, **asdict(options), outgroup=names, **tables, progress=True)
+    how: dict[str, Any] = {"threads": given.get("threads"), "progress": True}
+    result = cluster_trees(trees, **asdict(options), outgroup=names, **tables, **how)
 
     from splitweight.report.results import write_results
     from splitweight.report.wording import headline, on_loci, on_moves
 
-    record = write_results(result, outdir, inputs=files, options=read_with | tables, progress=True)
+    record = write_results(result, outdir, inputs=files, options=read_with | tables, **how)
     for message in record["notes"]:
         if message not in trees.notes:
             note(message)

@@ -42,10 +42,10 @@ def draw_consensus(
     tree = consensus.tree
     x, y = layout.steps(tree), layout.node_rows(tree, guide)
     edges = layout.square_edges(tree, x, y)
-    ax.add_collection(LineCollection(list(edges), colors=INK, linewidths=0.8))
+    _draw_lines(ax, edges, rows, INK, 0.8)
     for nodes, width in (tinted, 1.3), (marked, 3):
         if nodes is not None:
-            ax.add_collection(LineCollection(list(edges[nodes[:-1], 1:]), colors=color, lw=width))
+            _draw_lines(ax, edges[nodes[:-1], 1:], rows, color, width)
 
     size = _label_tips(ax, tree, x, y, rows)
     if size >= SMALLEST_TEXT:
@@ -59,7 +59,7 @@ def draw_history(ax: Axes, history: Rooted, rows: range | None = None) -> None:
     """Draw a species tree with its moves. An arrow has two heads if its direction is unknown."""
     tree = history.tree
     x, y = layout.steps(tree), layout.node_rows(tree)
-    ax.add_collection(LineCollection(list(layout.square_edges(tree, x, y)), colors=INK, lw=1))
+    _draw_lines(ax, layout.square_edges(tree, x, y), rows, INK, 1)
     _label_tips(ax, tree, x, y, rows)
     for arrow, (start, end) in zip(history.arrows, layout.arrow_ends(history, x, y), strict=True):
         heads = "-|>" if arrow.move.directed else "<|-|>"
@@ -85,17 +85,24 @@ def draw_cloud(
     tree = consensus.tree
     rows = layout.taxon_rows(tree, guide)
     sample = trees[layout.cloud_sample(np.flatnonzero(np.diff(trees.offsets) > 1), len(trees.taxa))]
-    # One broken line for each tree draws much faster than one line for each edge.
-    lines = [
-        np.insert(edges, 2, np.nan, axis=1).reshape(-1, 2)
-        for edges in layout.cloud_edges(sample, tree, rows)
-    ]
+    lines = [*map(_broken_line, layout.cloud_edges(sample, tree, rows))]
     cloud = LineCollection(lines, colors=color, lw=0.8, alpha=layout.cloud_opacity(len(sample)))
     ax.add_collection(cloud)
-    ax.add_collection(
-        LineCollection(list(layout.slanted_edges(tree, rows)), colors=INK, linewidths=0.9)
-    )
+    _draw_lines(ax, layout.slanted_edges(tree, rows), None, INK, 0.9)
     _label_tips(ax, tree, np.full(len(tree.taxon), 1.01), rows[tree.taxon])
+
+
+def _draw_lines(ax: Axes, edges: Values, rows: range | None, color: str, width: float) -> None:
+    """Draw the edges that reach these rows."""
+    if rows:
+        y = edges[..., 1]
+        edges = edges[(y.max(axis=1) > rows.start - 1) & (y.min(axis=1) < rows.stop)]
+    ax.add_collection(LineCollection([_broken_line(edges)], colors=color, lw=width))
+
+
+def _broken_line(edges: Values) -> Values:
+    """It draws much faster than a line for each edge."""
+    return np.insert(edges, edges.shape[1], np.nan, axis=1).reshape(-1, 2)
 
 
 def _is_shown(ax: Axes, y: Values) -> NDArray[np.bool_]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitweight._compiled.jit import kernel
+from splitweight._compiled.threads import for_each, in_order
 from splitweight.trees.layout import lay_out
 from splitweight.trees.treeset import TreeSet
 
@@ -34,10 +35,17 @@ def resolve_with_paths(
 
     In a tree without lengths every edge counts as 1.
     """
-    spans = np.tile([0, len(quartets)], (len(trees), 1))
-    arrays = trees.offsets, trees.parent, trees.taxon, trees.length
-    states, paths = _resolve(*arrays, len(trees.taxa), quartets, spans, measure)
-    return states.reshape(len(trees), -1), paths.reshape(len(trees), -1)
+    states = np.empty((len(trees), len(quartets)), np.int8)
+    paths = np.empty((len(trees), len(quartets) * measure), np.float32)
+
+    def fill(part: NDArray[np.intp]) -> None:
+        spans = np.tile([0, len(quartets)], (len(part), 1))
+        arrays = trees.offsets[part[0] :], trees.parent, trees.taxon, trees.length
+        found = _resolve(*arrays, len(trees.taxa), quartets, spans, measure)
+        states[part], paths[part] = (each.reshape(len(part), -1) for each in found)
+
+    for_each(fill, blocks(np.arange(len(trees))))
+    return states, paths
 
 
 def resolve_each(trees: TreeSet, which: NDArray[np.integer], quartets: Quartets) -> States:
@@ -81,10 +89,13 @@ def agreements(
     Only quartets that both resolve count.
     """
     theirs, they_know = corners(states[reference]).T, (states[reference] > 0).astype("f4").T
-    for part in blocks(trees):
+
+    def of_block(part: NDArray[np.intp]) -> NDArray[np.float32]:
         known = states[part] > 0
         in_common = they_know.sum(axis=0) if known.all() else known.astype("f4") @ they_know
-        yield corners(states[part]) @ theirs / (in_common + 1)
+        return corners(states[part]) @ theirs / (in_common + 1)
+
+    return in_order(of_block, blocks(trees))
 
 
 def blocks(trees: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:

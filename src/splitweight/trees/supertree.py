@@ -80,15 +80,11 @@ def join_neighbours(
     parent = np.full(2 * n - 2, 2 * n - 3, np.int32)
     parent[-1] = -1
     node, length = np.arange(n), np.full(2 * n - 2, np.nan)
-    totals = distances.sum(axis=1)
+    totals, floors = distances.sum(axis=1), np.full(n, -np.inf)
     for step in range(n - 3):
         last = n - step - 1
-        best, a, b = np.inf, 0, 1
-        for j in range(last + 1):
-            for i in range(j):
-                score = (last - 1) * distances[j, i] - totals[i] - totals[j]
-                if score < best:
-                    best, a, b = score, i, j
+        a, b = _best_pair(distances, totals, floors, last)
+        before = totals[: last + 1] / (last - 1)
         parent[node[a]] = parent[node[b]] = n + step
         between, lean = distances[a, b], (totals[a] - totals[b]) / (last - 1)
         length[node[a]], length[node[b]] = (between + lean) / 2, (between - lean) / 2
@@ -103,6 +99,38 @@ def join_neighbours(
             distances[b, k] = distances[k, b] = distances[last, k]
         distances[b, b] = 0.0
         node[a], node[b], totals[b] = n + step, node[last], totals[last]
+
+        now, before[b], before[a] = totals[:last] / (last - 2), before[last], np.inf
+        floors -= (now - before[:last]).max()
+        for changed in a, b:
+            floors[changed] = -np.inf
+            for k in range(changed + 1, last):
+                floors[k] = min(floors[k], distances[changed, k] - now[changed])
     for last in range(3):
         length[node[last]] = totals[last] - totals[:3].sum() / 4
     return parent, length
+
+
+@kernel
+def _best_pair(
+    distances: NDArray[np.float64],
+    totals: NDArray[np.float64],
+    floors: NDArray[np.float64],
+    last: int,
+) -> tuple[int, int]:
+    """The first pair with the least score, from the few rows that can have it.
+
+    A row's floor is at most its least distance to an earlier row, less that one's mean distance.
+    """
+    bounds = (last - 1) * floors[: last + 1] - totals[: last + 1]
+    best, a, b = np.inf, 0, 1
+    slack = 1e-9 * np.abs(totals[: last + 1]).max()
+    for turn in range(last + 1):
+        j = turn or 1 + int(bounds[1:].argmin())  # the likeliest first
+        if bounds[j] <= best + slack:
+            scores = (last - 1) * distances[j, :j] - totals[:j]
+            i = scores.argmin()
+            floors[j], score = scores[i] / (last - 1), scores[i] - totals[j]
+            if score < best or (score == best and j < b):
+                best, a, b = score, int(i), j
+    return a, b

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from splitweight._compiled.jit import kernel
 from splitweight._compiled.simd import count_bits
 from splitweight._compiled.split_table import Bits, as_bits, new_table, place_of
+from splitweight._compiled.threads import in_order
 from splitweight.trees.splits import Splits, find_splits
 from splitweight.trees.treeset import TreeSet
 
@@ -60,9 +61,10 @@ def matching_edges(
     sizes = members.sum(axis=1)
     needed = np.where(np.minimum(sizes, len(splits.taxa) - sizes) > 1, 2, 1)
     indptr, step = splits.weights.indptr, max(1, BLOCK_CELLS // max(len(members), 1))
-    for start in range(0, max(len(indptr) - 1, 1), step):
-        rows = indptr[start : start + step + 1]
-        yield _match(rows, splits.weights.indices, splits.sides, asked, needed)
+    runs = (indptr[start : start + step + 1] for start in range(0, max(len(indptr) - 1, 1), step))
+    return in_order(
+        lambda run: _match(run, splits.weights.indices, splits.sides, asked, needed), runs
+    )
 
 
 @kernel

@@ -18,6 +18,7 @@ from splitweight.analysis.linkage import (
 )
 from splitweight.analysis.sampling import Indices
 from splitweight.analysis.space import Space
+from splitweight.clusterers.kmeans.yinyang import MAX_ITER
 from splitweight.trees.quartets import States, state_counts
 
 Pair = tuple[int, int]
@@ -25,6 +26,7 @@ Pair = tuple[int, int]
 MIN_TREES = 10
 MIN_PROPOSED = 16
 _QUARTETS_TRIED = 3
+_PROPOSAL_WORK = 3 * 10**7  # steps of K-means times edges
 
 
 class Search:
@@ -48,7 +50,9 @@ class Search:
     def clusters(self, most: int) -> Labels:
         """Up to `most` groups, of which every two are different histories."""
         n_proposed = min(max(MIN_PROPOSED, most + most // 2), len(self._trees) // MIN_TREES)
-        proposed = self._space.divide(self._trees, max(n_proposed, 1), self._rng)
+        # They are merged and polished, so those of a large set need not converge.
+        steps = min(_PROPOSAL_WORK // max(self._space.core_rows.nnz, 1), MAX_ITER)
+        proposed = self._space.divide(self._trees, max(n_proposed, 1), self._rng, max(steps, 10))
         self._is_linked = are_linked(self._points, proposed)
         labels = self._merged(proposed)
         while labels.max() < most and (more := self._with_one_more(labels)) is not None:

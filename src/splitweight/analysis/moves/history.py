@@ -196,7 +196,9 @@ class History:
         paths = np.empty((len(lengths) + 1, below.shape[1]), np.float32)
         paths[-1] = lengths.astype(np.float32) @ below
         for node in reversed(range(len(lengths))):
-            paths[node] = paths[self.tree.parent[node]] + lengths[node] * (1 - 2 * below[node])
+            paths[node] = (
+                paths[self.tree.parent[node]] + np.where(below[node], -1.0, 1.0) * lengths[node]
+            )
         return paths
 
 

@@ -27,6 +27,8 @@ from splitweight.clusterers.kmeans.seeding import seed_centers
 from splitweight.clusterers.kmeans.state import GROUP, State, W, new_state, squared_distance
 from splitweight.clusterers.rows import Floats, Ints, Rows, as_rows
 
+MAX_ITER = 300
+
 
 class Starts(NamedTuple):
     """The result of each start. `cost` is the inertia."""
@@ -49,7 +51,7 @@ def kmeans(
     rng: np.random.Generator | None = None,
     n_init: int = 10,
     init: Floats | None = None,
-    max_iter: int = 300,
+    max_iter: int = MAX_ITER,
     tol: float = 1e-4,
 ) -> Starts:
     """Run K-means from `n_init` k-means++ starts, or from `init` (start, centre, column).

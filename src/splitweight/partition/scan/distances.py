@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from splitweight._compiled.threads import in_order
 from splitweight.errors import InputError
 from splitweight.partition import gaps
 from splitweight.partition.logdet import (
@@ -21,6 +22,7 @@ from splitweight.partition.scan.place import Place
 from splitweight.partition.strata import Permutations, draws, log_arrangements
 
 MIN_SITES = 100
+_BATCH_SITES = 2**16
 _N_CUTS = 91
 _N_FINE_CUTS = 5000
 _N_TELLING = 120  # pairs of taxa that place the breakpoint
@@ -65,14 +67,15 @@ def scan_sites(bases: Bases, permutations: Permutations) -> tuple[Outcome, Scan]
     telling = np.argsort(-np.abs(at_best[0] - at_best[1]) * weights)[:_N_TELLING]
     place = sharpest_cut(as_given, telling, _around_peak(cuts, scores))
 
-    null, undefined = [], []
-    for (order,) in draws(stratum, np.ones(len(sites), bool), permutations, batch=1):
-        permuted, share = cut_scores(columns, order, cuts, total, weights)
-        null.append(permuted.max())
-        undefined.append(share)
+    def largest(orders: Indices) -> list[tuple[float, float]]:
+        scored = (cut_scores(columns, order, cuts, total, weights) for order in orders)
+        return [(permuted.max(), undefined) for permuted, undefined in scored]
+
+    batches = draws(stratum, np.ones(len(sites), bool), permutations, _BATCH_SITES // len(sites))
+    null, undefined = np.vstack([*in_order(largest, batches)]).T
     outcome = Outcome(
         statistic=float(scores.max()),
-        null=np.array(null),
+        null=null,
         distances=both_distances(pair_tables(bases[: place.site]), total),
         undefined_in_null=float(np.mean(undefined)),
         bases_set_aside=1 - np.count_nonzero(bases) / np.count_nonzero(as_given),

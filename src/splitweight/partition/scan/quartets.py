@@ -10,7 +10,7 @@ from splitweight.partition.logdet import Bases, Indices
 from splitweight.partition.outcome import LEVEL, p_values
 from splitweight.partition.scan.place import Place, best_place
 from splitweight.partition.strata import Permutations
-from splitweight.partition.topology.change import g_statistic, largest_changes, null_changes
+from splitweight.partition.topology.change import g_statistic, null_changes, span_changes
 from splitweight.partition.topology.compare import N_BLOCKS, Topology, blocks, conclude
 from splitweight.partition.topology.patterns import Sequences, count_patterns
 from splitweight.partition.topology.quartets import choose_quartets
@@ -38,7 +38,7 @@ def scan_quartets(
         return None
     quartets, offsets = choose_quartets(taxa, bases), blocks(0, len(bases), N_BLOCKS)
     votes = quartets.count(offsets)[..., :2]
-    (changes,) = largest_changes(votes, _SPANS, np.arange(N_BLOCKS)[None])
+    changes = span_changes(votes, _SPANS)
     null = null_changes(votes, _SPANS, permutations)
     p_value, (start, stop) = float(p_values(changes.max(), null)), _SPANS[changes.argmax()]
 
