@@ -77,3 +77,12 @@ def test_an_inner_kernel_counts_no_references():
 
     with pytest.raises(Exception, match="Only accept returning of array passed"):
         allocate()
+
+
+def test_compiling_is_shown_and_loading_is_not(start):
+    code = (
+        "import sys; from splitweight._compiled.jit import showing_compilation;"
+        f"sys.stderr = sys.stdout\nwith showing_compilation(): {USE}"
+    )
+    assert printed(start(code)) == "Compiling, once after an install\n6 1"
+    assert printed(start(code)) == "6 0"

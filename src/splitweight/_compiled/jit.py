@@ -7,18 +7,23 @@ tests/_compiled/test_jit.py holds each thing assumed of Numba here, and pyprojec
 
 import hashlib
 import os
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numba
 from filelock import FileLock
+from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
+from tqdm import tqdm
 
 from splitweight._compiled.fingerprint import PACKAGE, fingerprint, source
+
+_SHOWN_EVERY = 40  # functions, or about three seconds
 
 # Kernels compile on first use, and a file that changes until then is not the code that runs.
 for _path in PACKAGE.rglob("*.py"):
@@ -52,6 +57,25 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
 
 # For hot helpers that allocate nothing: skips reference counting of their array arguments.
 inner_kernel = kernel(_nrt=False, forceinline=True)
+
+
+class _Progress(event.Listener):
+    def __init__(self) -> None:
+        self._count = 0
+
+    def on_start(self, _: event.Event) -> None:
+        if self._count % _SHOWN_EVERY == 0:
+            done = f": {self._count} functions so far" if self._count else ", once after an install"
+            tqdm.write(f"Compiling{done}", sys.stderr)
+        self._count += 1
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+def showing_compilation() -> AbstractContextManager[object]:
+    """Tell on standard error of any kernels that are not yet in the cache."""
+    return event.install_listener("numba:compile", _Progress())
 
 
 def _cache_folder(function: Callable[..., Any]) -> Path:

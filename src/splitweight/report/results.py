@@ -74,7 +74,7 @@ def write_results(
         write_bytes([page.encode(errors="replace")], scratch / PAGE)
 
     with target.filling(run) as scratch, using_threads(threads):
-        for_each(lambda write: write(), [write_trees, write_the_rest])
+        for_each(lambda write: write(), [write_the_rest, write_trees])
     return run
 
 

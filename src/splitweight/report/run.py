@@ -37,25 +37,27 @@ def cluster_files(
     results_folder(outdir).check(files)
 
     # Imported late, so that a mistake above is told at once.
+    from splitweight._compiled.jit import showing_compilation
     from splitweight.trees.read import read_trees
     from splitweight.trees.rooting import some_but_not_all
 
-    read_with = asdict(replace(reading, taxa=listed_taxa(reading.taxa)))
-    trees = read_trees(sources, **read_with, progress=True)
-    parts = ([text] if taxon_name(text) in trees.taxa else parted(text) for text in outgroup)
-    names = [name for part in parts for name in part]
-    if outgroup and "species" not in tables:
-        some_but_not_all(trees.taxa, names)
+    with showing_compilation():
+        read_with = asdict(replace(reading, taxa=listed_taxa(reading.taxa)))
+        trees = read_trees(sources, **read_with, progress=True)
+        parts = ([text] if taxon_name(text) in trees.taxa else parted(text) for text in outgroup)
+        names = [name for part in parts for name in part]
+        if outgroup and "species" not in tables:
+            some_but_not_all(trees.taxa, names)
 
-    from splitweight.analysis.pipeline import cluster_trees
+        from splitweight.analysis.pipeline import cluster_trees
 
-    how: dict[str, Any] = {"threads": given.get("threads"), "progress": True}
-    result = cluster_trees(trees, **asdict(options), outgroup=names, **tables, **how)
+        how: dict[str, Any] = {"threads": given.get("threads"), "progress": True}
+        result = cluster_trees(trees, **asdict(options), outgroup=names, **tables, **how)
 
-    from splitweight.report.results import write_results
-    from splitweight.report.wording import headline, on_loci, on_moves
+        from splitweight.report.results import write_results
+        from splitweight.report.wording import headline, on_loci, on_moves
 
-    record = write_results(result, outdir, inputs=files, options=read_with | tables, **how)
+        record = write_results(result, outdir, inputs=files, options=read_with | tables, **how)
     for message in record["notes"]:
         if message not in trees.notes:
             note(message)
