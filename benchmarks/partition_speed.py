@@ -1,15 +1,10 @@
-"""The partition test beside a plain NumPy loop, and its memory on a genome-sized alignment.
+"""The partition test beside a plain NumPy loop.
 
-Usage: python benchmarks/partition_speed.py [large]
+Usage: python benchmarks/partition_speed.py
 """
 
 from harness import measure, print_row  # isort: skip
 
-import resource
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import numpy as np
 
@@ -61,31 +56,15 @@ def beside_numpy():
         print_row(f"{n_taxa} x {n_sites:,}", ours, plain, f"{plain.seconds / ours.seconds:.0f}")
 
 
-def genome_sized():
-    """The whole command on FASTA files, one of them with a gap at a tenth of its bases."""
+def write_genomes(folder):
+    """Two FASTA files of 100 taxa and 500,000 sites, one with a gap at a tenth of its bases."""
     halves = simulated(100, 1_000_000, rate=0.05)
     gappy = halves[1].characters
     gappy[np.random.default_rng(1).integers(10, size=gappy.shape, dtype=np.uint8) == 0] = ord("-")
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, name) for name in ("a.fasta", "b.fasta")]
-        for path in paths:
-            rows = halves.pop(0).sequences().items()
-            path.write_text("".join(f">{name}\n{sequence}\n" for name, sequence in rows))
-        program = Path(sys.executable).with_name("splitweight")
-        command = [program, "partition-test", *paths]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print_row("taxa x sites", "CPU time", "peak memory", header=True)
-    seconds = used.ru_utime + used.ru_stime
-    print_row("100 x 1,000,000", f"{seconds:.0f} s", f"{used.ru_maxrss / 1000:.0f} MB")
-
-
-def main():
-    beside_numpy()
-    if "large" in sys.argv:
-        print()
-        genome_sized()
+    for name, half in zip("ab", halves, strict=True):
+        rows = (f">{taxon}\n{sequence}\n" for taxon, sequence in half.sequences().items())
+        (folder / f"{name}.fasta").write_text("".join(rows))
 
 
 if __name__ == "__main__":
-    main()
+    beside_numpy()

@@ -12,7 +12,7 @@ BENCHMARKS = {
     "cluster_command": ["--large"],
     "moves_cost": [],
     "own_code": [],
-    "partition_speed": ["large"],
+    "partition_speed": [],
 }
 
 if __name__ == "__main__":

@@ -13,9 +13,12 @@ from splitweight.analysis.moves.attraction import attraction, beyond_attraction
 from splitweight.analysis.moves.history import Regraft
 from splitweight.analysis.moves.species_tree import estimate_history
 from splitweight.simulate.blemishes import linked_windows, with_rogue
+from splitweight.simulate.gene_trees import gene_trees_of
+from splitweight.simulate.pulses import Pulse, with_pulses
 from splitweight.simulate.species_trees import birth_death_topology, random_species_tree
 from splitweight.trees.edit import collapse_edges, drop_tips
 from splitweight.trees.quartets import resolve
+from splitweight.trees.rooting import clades_of
 from splitweight.trees.splits import find_splits
 from splitweight.trees.treeset import concatenate
 
@@ -102,6 +105,19 @@ def test_a_pulse_just_under_a_node_is_given_its_own_edge():
     other = "(((b:2,c:2):1,(((d:0.8,a:0.8):0.2,e:1):1,f:2):1):2,o:5);"
     results = (cluster_trees(mixed(other, seed=seed)[0]) for seed in range(10))
     assert sum(same_topology(result.moves[0].tree, other) for result in results) >= 8
+
+
+def test_a_pulse_whose_lineages_choose_singly_is_one_move_with_its_share():
+    tree = parse_trees("(((((a:1,b:1):2,c:3):2,g:5):2,(((d:2,e:2):2,f:4):1.5,h:5.5):1.5):2,o:9);")
+    clades, taxa = clades_of(tree), np.array(tree.taxa)
+    pair, donor = (
+        next(i for i, c in enumerate(clades) if "".join(taxa[c]) == n) for n in ("ab", "d")
+    )
+    network, joins = with_pulses(tree, [Pulse(pair, donor, 1.3)], 0.15)
+    result = cluster_trees(gene_trees_of(network, 1500, np.random.default_rng(0), joins))
+    (move,) = result.moves
+    assert result.k > 2 and (move.taxa, move.towards) == (("a", "b"), ("d",))
+    assert move.share_low < 0.15 < move.share_high
 
 
 def test_the_species_tree_has_its_coalescent_lengths():

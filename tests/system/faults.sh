@@ -6,7 +6,8 @@ resume() {
     study "$1" --unlock || fail "$1: unlocking"
     study "$1" || fail "$1: resuming"
     same_summary "$1"
-    diff -r "$SCRATCH"/{local,"$1"}/results/figures || fail "$1: the figures differ"
+    # The overview shows how long the methods took.
+    diff -r -x "overview.*" "$SCRATCH"/{local,"$1"}/results/figures || fail "$1: the figures differ"
     [ -z "$(find "$SCRATCH/$1/results" -name '.partial.*')" ] || fail "$1: a partial file is left"
 }
 

@@ -42,8 +42,11 @@ class Conflicts:
         """Whether moves that could hold most of a cluster of this share make nearly all of them.
 
         A conflict needs no more than most of it: the rest may be loci that sorting put there.
+        Nor need the whole clade move: lineages that have not yet met choose their parent singly.
         """
         left = np.ones(len(self._quartets), bool)
         for move in (each.move for each in moves if each.high >= share / 2):
-            left &= self._history.change(move, self._quartets).state != self._theirs
+            is_made = self._history.change(move, self._quartets).state == self._theirs
+            parts_it = self._history.members[move.mover][self._quartets].sum(axis=1) > 1
+            left &= ~is_made & ~(parts_it & is_made.any())
         return bool(left.sum() <= _STRAYS * len(left))
