@@ -6,6 +6,7 @@ node, and `side ^ 1` is all the rest.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -69,12 +70,12 @@ class History:
                 self._drawn[self.onward[side]] if self.onward[side] else [tree.taxon[side // 2]] * 2
             )
             self._drawn[side] = np.where(rng.random(_DRAWN) < 0.5, *parts)
-        self._steps = self._to_tips(np.ones(root))
         self.measure(np.nan_to_num(tree.length[:root], nan=1))
 
     def measure(self, lengths: Values) -> None:
         """Give each node's edge its length."""
-        self.lengths, self._distances = lengths, self._to_tips(lengths)
+        self.lengths = lengths
+        vars(self).pop("_distances", None)
 
     def around_edges(self) -> list[list[int]]:
         """For each inner edge, the four sides that meet there; the first two are below it."""
@@ -189,6 +190,15 @@ class History:
         nodes = np.zeros(len(self.tree.taxa) + 1, np.intp)
         nodes[self.tree.taxon] = np.arange(len(self.tree.taxon))
         return nodes[quartets]
+
+    # On demand: these are large, and most of the trees that a search passes through need neither.
+    @cached_property
+    def _steps(self) -> NDArray[np.float32]:
+        return self._to_tips(np.ones(len(self.lengths)))
+
+    @cached_property
+    def _distances(self) -> NDArray[np.float32]:
+        return self._to_tips(self.lengths)
 
     def _to_tips(self, lengths: Values) -> NDArray[np.float32]:
         """Nodes by taxa: the path between them."""
