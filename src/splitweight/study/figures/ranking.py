@@ -56,8 +56,8 @@ def curves(ranking: pd.DataFrame, titles: Sequence[tuple[str, str]]) -> Figure:
         "species tree. Where their numbers differ, as in a network, N is their total and the score "
         "is the adjusted Rand index (ARI). Then each method's difference from the best on the same "
         "data sets, at the largest N; and its CPU time for one data set, as the median and range "
-        "over the experiments. Bars are two standard errors. The Bayes classifier knows both "
-        "species trees.",
+        "over the experiments with the most sizes. Bars are two standard errors. The Bayes "
+        "classifier knows both species trees.",
     )
 
 
@@ -113,6 +113,9 @@ def _draw_cost(ax: Axes, ranking: pd.DataFrame, looks: Looks) -> None:
     rows = balanced if len(balanced) else rows
     for method, look in looks.items():
         own = rows[rows.method == method]
+        # An experiment with only some of the sizes would bend the median at those.
+        n_sizes = own.groupby("experiment").n.transform("nunique")
+        own = own[n_sizes == n_sizes.max()]
         spread = {
             "estimator": "median",
             "errorbar": ("pi", 100),
