@@ -12,6 +12,7 @@ from splitweight.study.tables import read_frame
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = ROOT / "results/reference"
+ROBUSTNESS = "noisy_trees", "missing_taxa", "choice_of_k"
 
 
 @pytest.fixture(scope="module")
@@ -31,10 +32,10 @@ def test_one_cell_is_computed_again(summary):
 
 
 def test_every_cell_has_100_replicates(summary):
-    pairs = 4 * 105 + 5 * 15
-    assert len(summary) == 7 * (5 * pairs + 2 * 2 + 2)
+    pairs, estimated = 4 * 105 + 5 * 15, 3 * 105 + 2 * 15
+    assert len(summary) == 7 * (5 * pairs + 2 * estimated + 2 * 2 + 2)
     assert set(summary.replicates) == {100}
-    for name in ("table2", "table3", "noisy_trees", "missing_taxa", "choice_of_k"):
+    for name in ("table2", "table3", "ranking", *ROBUSTNESS, "gene_flow"):
         assert set(read_frame(REFERENCE / f"tables/{name}.tsv").replicates) == {100}
     assert set(read_frame(REFERENCE / "tables/partition.tsv").data_sets) == {100 * 5}
 
