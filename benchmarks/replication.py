@@ -1,4 +1,4 @@
-"""The means over pairs in docs/replication.md, from the scores that `make paper` leaves.
+"""The means over pairs in docs/tables/accuracy.md, from the scores that `make paper` leaves.
 
 Pairs share samples, so the standard error is that of each replicate's mean over its pairs.
 """
@@ -11,7 +11,7 @@ import pandas as pd
 from splitweight.study.blocks import blocks
 from splitweight.study.tables import read_frame
 
-SIZES = (50, 500, 5000)
+SIZES = (50, 5000)
 METHODS = [
     ("kmeans", "labels"),
     ("kmeans", "objective"),
