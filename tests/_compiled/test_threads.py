@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -70,3 +71,25 @@ def test_no_result_depends_on_the_threads(tmp_path):
         )
 
     assert results(1) == results(3)
+
+
+def test_no_work_outlasts_an_interruption_that_comes_as_a_thread_starts(monkeypatch):
+    start, threads, begun, worked = threading.Thread.start, [], threading.Event(), []
+
+    def interrupted(thread):
+        start(thread)
+        threads.append(thread)
+        begun.wait(0.1)
+        raise KeyboardInterrupt
+
+    def work(item):
+        begun.set()
+        time.sleep(0.1)
+        worked.append(item)
+
+    monkeypatch.setattr(threading.Thread, "start", interrupted)
+    with using_threads(2), pytest.raises(KeyboardInterrupt):
+        list(in_order(work, range(4)))
+    before = worked.copy()
+    threads[0].join()
+    assert worked == before

@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
+from threading import Event
 from typing import TypeVar
 
 import numpy  # noqa: F401  (loads the BLAS that is asked and limited below)
@@ -52,7 +53,7 @@ def in_order(function: Callable[[Item], Made], items: Iterable[Item]) -> Iterato
     if len(first) < 2:
         yield from map(function, chain(first, items))
         return
-    pool, running = ThreadPoolExecutor(threads), deque[Future[Made]]()
+    pool, running = _started_pool(threads), deque[Future[Made]]()
     try:
         for item in chain(first, items):
             running.append(pool.submit(function, item))
@@ -67,3 +68,14 @@ def in_order(function: Callable[[Item], Made], items: Iterable[Item]) -> Iterato
 def for_each(function: Callable[[Item], object], items: Iterable[Item]) -> None:
     """The same, for a function that is called for what it does."""
     deque(in_order(function, items), maxlen=0)
+
+
+def _started_pool(threads: int) -> ThreadPoolExecutor:
+    """Its threads start without work: it would not wait for one whose start a signal cut short."""
+    pool, all_started = ThreadPoolExecutor(threads), Event()
+    try:
+        for _ in range(threads):
+            pool.submit(all_started.wait)
+    finally:
+        all_started.set()
+    return pool
