@@ -77,9 +77,8 @@ def find_rogues(
 
 def _places(taxa: NDArray[np.int32], n_taxa: int) -> list[Indices]:
     """Where each taxon is, in order."""
-    order = np.argsort(
-        taxa.astype(np.min_scalar_type(n_taxa)), kind="stable"
-    )  # short keys sort fast
+    # Short keys sort fast.
+    order = np.argsort(taxa.astype(np.min_scalar_type(n_taxa)), kind="stable")
     return np.split(order, np.bincount(taxa, minlength=n_taxa).cumsum()[:-1])
 
 

@@ -12,7 +12,7 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils import Tags, check_array, check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from splitweight.clusterers.kmeans.yinyang import Starts, kmeans
+from splitweight.clusterers.kmeans.yinyang import MAX_ITER, Starts, kmeans
 from splitweight.clusterers.mixture.em import gaussian_mixture
 from splitweight.clusterers.rows import Floats
 from splitweight.clusterers.ward.linkage import cut, ward_linkage
@@ -111,7 +111,7 @@ class YinyangKMeans(_FromKMeans):
         *,
         init: str | ArrayLike = "k-means++",
         n_init: int = 10,
-        max_iter: int = 300,
+        max_iter: int = MAX_ITER,
         tol: float = 1e-4,
         random_state: RandomState = None,
     ) -> None:

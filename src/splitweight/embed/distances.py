@@ -96,9 +96,8 @@ def _by_edge(
     splits = find_splits(trees)
     if metric != "rf" and (missing := missing_lengths(trees, splits)):
         raise InputError(f"{metric} needs edge lengths, but {missing}; rf needs none")
-    sides = splits.sides[splits.sizes() > 1] if metric == "rf" else splits.sides
     is_mixed = len(np.unique(group)) > 1
-    rows, columns = _by_row_and_column(splits, metric, out.dtype)
+    sides, rows, columns = _by_row_and_column(splits, metric, out.dtype)
 
     def fill(start: int, stop: int) -> None:
         fill_same_taxa(out, start, stop, rows, columns, metric == "kf")
@@ -126,9 +125,7 @@ def _by_pair(
             raise InputError(f"the quartet distance takes {limit}, not {len(trees.taxa):,}")
         products = products_of(trees)
         return lambda tree, _: fill_quartets(out, tree, products, taxa, normalise)
-    splits = find_splits(trees)
-    inner = _by_row_and_column(splits, "rf", out.dtype)[0]
-    sides = splits.sides[splits.sizes() > 1]
+    sides, inner, _columns = _by_row_and_column(find_splits(trees), "rf", out.dtype)
     return lambda tree, _: fill_information(out, tree, inner, sides, taxa, normalise)
 
 
@@ -137,11 +134,12 @@ def _rows(matrix: csr_array, dtype: type | np.dtype) -> Rows:
     return Rows(starts, indices, np.asarray(matrix.data, dtype))
 
 
-def _by_row_and_column(splits: Splits, metric: str, dtype: np.dtype) -> tuple[Rows, Columns]:
-    """The weights for the metric, by tree and by split."""
-    weights = splits.weights
+def _by_row_and_column(splits: Splits, metric: str, dtype: np.dtype) -> tuple[Bits, Rows, Columns]:
+    """The splits that the metric counts, and their weights by tree and by split."""
+    sides, weights = splits.sides, splits.weights
     if metric == "rf":
-        weights = weights[:, np.flatnonzero(splits.sizes() > 1)]
+        inner = np.flatnonzero(splits.sizes() > 1)
+        sides, weights = sides[inner], weights[:, inner]
         weights.data[:] = 1
     weights = weights.astype(dtype, copy=False)
     by_split = weights.T.tocsr()
@@ -150,4 +148,4 @@ def _by_row_and_column(splits: Splits, metric: str, dtype: np.dtype) -> tuple[Ro
     slot[frequent] = np.arange(len(frequent))
     totals = (weights.power(2) if metric == "kf" else weights).sum(axis=1)
     columns = Columns(_rows(by_split, dtype), slot, by_split[frequent].toarray(), totals)
-    return _rows(weights, dtype), columns
+    return sides, _rows(weights, dtype), columns

@@ -47,13 +47,9 @@ def wide_table(
         block = matrix[chosen].toarray() if issparse(matrix) else matrix[chosen]  # type: ignore[union-attr]
         text, starts = spell_numbers(block.take(columns, axis=1).astype(np.float64).ravel())
         return [
-            name.encode(errors="backslashreplace") + text[first:last].tobytes()
-            for name, first, last in zip(
-                _cells(names[row] for row in chosen),
-                starts[np.arange(len(chosen)) * width],
-                starts[np.arange(1, len(chosen) + 1) * width],
-                strict=True,
-            )
+            name.encode(errors="backslashreplace")
+            + text[starts[i * width] : starts[(i + 1) * width]].tobytes()
+            for i, name in enumerate(_cells(names[row] for row in chosen))
         ]
 
     for block in in_order(lines, range(0, len(rows), step)):

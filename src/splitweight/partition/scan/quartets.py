@@ -52,9 +52,7 @@ def scan_quartets(
     telling = np.argsort(-change, kind="stable")[:_N_TELLING]
     telling = telling[p_values(change[telling], null) <= max(LEVEL, p_value)]
     is_turned = left[:, 0] * right[:, 1].astype(float) < left[:, 1] * right[:, 0].astype(float)
-    members = quartets.members
-    members = np.where(is_turned[:, None], members[:, [0, 2, 1, 3]], members)[telling]
-    place = _place(quartets.sequences, members, first, last)
+    place = _place(quartets.sequences, quartets.turned(is_turned)[telling], first, last)
     if place is None:
         return None
     counts = quartets.count(np.array([first, place.site, last]))

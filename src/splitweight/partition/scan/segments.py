@@ -66,7 +66,7 @@ def find_breakpoints(
         found = examine(breakpoints[-1].site if breakpoints else 0, following)
         if found and found.p_value <= LEVEL:
             breakpoints.append(found)
-    tests = [each.topology for each in [*breakpoints] or filter(None, [examine(0, len(bases))])]
+    tests = [each.topology for each in breakpoints or filter(None, [examine(0, len(bases))])]
     return *whole, tuple(breakpoints), min(tests, key=lambda t: t.p_value, default=Topology())
 
 

@@ -93,9 +93,9 @@ def conclude(quartets: Quartets, counts: Counts, change: Floats, support: Floats
         return Topology()
 
     # Arrange the quartets so that ab|cd turns into ac|bd.
-    is_turned = (backwards < forwards)[:, None]
-    members = np.where(is_turned, quartets.members[:, [0, 2, 1, 3]], quartets.members)
-    counts = np.where(is_turned, counts[..., [1, 0, 2, 3, 5, 4, 6, 7]], counts)
+    is_turned = backwards < forwards
+    members = quartets.turned(is_turned)
+    counts = np.where(is_turned[:, None], counts[..., [1, 0, 2, 3, 5, 4, 6, 7]], counts)
     evidence = -np.log(np.clip(np.maximum(change, reversal), None, 0.5) * 2)
     evidence *= g_statistic(*counts[..., :2])
     return Topology(p_value, _moved(quartets.taxa, members, counts, evidence))

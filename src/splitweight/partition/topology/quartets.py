@@ -6,6 +6,7 @@ from itertools import combinations
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from splitweight.partition.logdet import Bases, Floats, Indices, logdet, pair_tables
 from splitweight.partition.topology.patterns import Counts, Sequences, coincidences, count_patterns
@@ -32,13 +33,19 @@ class Quartets:
     def count(self, offsets: Indices) -> Counts:
         return count_patterns(self.sequences, self.members, offsets)
 
+    def turned(self, which: NDArray[np.bool_]) -> Indices:
+        """The members, with the two best resolutions of these quartets exchanged."""
+        return np.where(which[:, None], self.members[:, [0, 2, 1, 3]], self.members)
+
 
 def choose_quartets(taxa: Sequence[str], bases: Bases) -> Quartets:
     """Screen all quartets or, of many taxa, those around the edges of a neighbour-joining tree."""
     rng = np.random.default_rng(0)  # the statistic must not depend on the user's seed
     n, sequences = len(taxa), np.ascontiguousarray(bases.T)
+    sampled = sequences
     if len(bases) > _MOST_SITES:
         bases = bases[np.sort(rng.choice(len(bases), _MOST_SITES, replace=False))]
+        sampled = np.ascontiguousarray(bases.T)
     distances = np.zeros((n, n))
     distances[np.triu_indices(n, 1)] = logdet(pair_tables(bases))
     tree = neighbour_joining(filled(distances + distances.T), tuple(taxa), np.arange(n))
@@ -52,7 +59,7 @@ def choose_quartets(taxa: Sequence[str], bases: Bases) -> Quartets:
         screened = np.array([*combinations(range(n), 4)])
     else:
         screened = np.unique(around_edges(_MOST_SCREENED), axis=0)
-    members, conflict = _arranged(np.ascontiguousarray(bases.T), np.vstack([typical, screened]))
+    members, conflict = _arranged(sampled, np.vstack([typical, screened]))
     suspect = len(typical) + np.argsort(-conflict[len(typical) :], kind="stable")[:_N_SUSPECT]
     return Quartets(taxa, sequences, members[np.r_[: len(typical), suspect]], len(typical))
 
